@@ -1,0 +1,37 @@
+export GOTOOLCHAIN := go1.27.3
+export CGO_ENABLED := 0
+export GOFLAGS := -trimpath -tags=nodynamic -buildvcs=false
+
+# Programs that the checks need are installed here, not on the machine.
+TOOLS := $(CURDIR)/.tools
+GOLANGCI := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
+
+# The CDK takes minutes to compile, so `make test-aws` covers what imports it.
+PACKAGES = $(shell GOTOOLCHAIN=$(GOTOOLCHAIN) go list ./... | grep -v -e /infra -e /node_modules/)
+
+.PHONY: build cli demo test lint lint-go clean
+
+build: cli
+
+cli:
+	go build -o bin/attache ./cmd/attache
+
+demo: cli
+	@sh samples/demo.sh bin/attache
+
+test:
+	go test $(PACKAGES)
+
+lint: lint-go
+
+lint-go: $(GOLANGCI)
+	go vet -tags=nodynamic,aws ./...
+	$(GOLANGCI) run
+
+$(GOLANGCI):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+clean:
+	rm -rf bin dist cdk.out
+
+include $(wildcard make/*.mk)
