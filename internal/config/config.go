@@ -1,0 +1,162 @@
+// Package config reads an operator's settings. The functions, the embedded
+// server and the CDK app all go through it, so a setting has one name, one
+// default and one check.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// Settings are the operator's choices.
+type Settings struct {
+	Enabled bool
+	Media   media.Limits
+	// RetainDays counts from a file's last use; 0 keeps it for ever.
+	RetainDays         int
+	UnsentLife         time.Duration
+	UnsentFiles        int
+	UnsentBytes        int64
+	MaxPerMessage      int
+	MaxPerConversation int
+	AllowedOrigins     []string
+	// Profiles is JSON that adds or overrides model profiles. Package policy
+	// reads and checks it.
+	Profiles string
+}
+
+// Default is the settings of an operator who chose none.
+func Default() Settings {
+	return Settings{
+		Enabled:            true,
+		Media:              media.DefaultLimits(),
+		RetainDays:         30,
+		UnsentLife:         24 * time.Hour,
+		UnsentFiles:        200,
+		UnsentBytes:        8_000_000_000,
+		MaxPerMessage:      20,
+		MaxPerConversation: 1000,
+		AllowedOrigins:     []string{"*"},
+	}
+}
+
+const (
+	mb  = 1_000_000
+	mib = 1 << 20
+)
+
+type setting struct {
+	name  string
+	apply func(s *Settings, value string) error
+}
+
+// The upper bounds are what the process function's memory and DynamoDB's item
+// size allow.
+var settings = []setting{
+	{"enabled", setEnabled},
+	{"retain_days", number(0, 36500, func(s *Settings, n int) { s.RetainDays = n })},
+	{"unsent_hours", number(1, 8760, func(s *Settings, n int) { s.UnsentLife = time.Duration(n) * time.Hour })},
+	{"unsent_files", number(1, 1_000_000, func(s *Settings, n int) { s.UnsentFiles = n })},
+	{"unsent_mb", number(1, 100_000_000, func(s *Settings, n int) { s.UnsentBytes = int64(n) * mb })},
+	{"max_dimension", number(64, 8000, func(s *Settings, n int) { s.Media.MaxDimension = n })},
+	{"max_megapixels", number(1, 100, func(s *Settings, n int) { s.Media.MaxPixels = int64(n) * 1_000_000 })},
+	{"max_input_mb", largest(128, mb, media.KindImage)},
+	{"max_pdf_mb", largest(128, mb, media.KindPDF)},
+	{"max_office_mib", largest(128, mib, media.KindOffice)},
+	{"max_text_mib", largest(128, mib, media.KindText)},
+	{"max_av_mb", largest(2000, mb, media.KindAudio, media.KindVideo)},
+	{"max_other_mib", largest(1900, mib, media.KindOther)},
+	{"max_per_message", number(1, 2000, func(s *Settings, n int) { s.MaxPerMessage = n })},
+	{"max_per_conversation", number(1, 1_000_000, func(s *Settings, n int) { s.MaxPerConversation = n })},
+	{"kinds", setKinds}, // after the sizes, which would add a kind back
+	{"allowed_origins", setOrigins},
+	{"profiles", func(s *Settings, value string) error { s.Profiles = value; return nil }},
+}
+
+// Names lists every setting.
+func Names() []string {
+	names := make([]string, len(settings))
+	for i, s := range settings {
+		names[i] = s.name
+	}
+	return names
+}
+
+// EnvName is the environment variable that carries a setting.
+func EnvName(name string) string { return "ATTACHE_" + strings.ToUpper(name) }
+
+// Load reads the settings through getenv, and names every one that is invalid.
+// An empty value means the default.
+func Load(getenv func(string) string) (Settings, error) {
+	loaded := Default()
+	var errs []error
+	for _, s := range settings {
+		value := strings.TrimSpace(getenv(EnvName(s.name)))
+		if value == "" {
+			continue
+		}
+		if err := s.apply(&loaded, value); err != nil {
+			errs = append(errs, fmt.Errorf("setting %s (%s): %w", s.name, EnvName(s.name), err))
+		}
+	}
+	return loaded, errors.Join(errs...)
+}
+
+func number(least, most int, set func(*Settings, int)) func(*Settings, string) error {
+	return func(s *Settings, value string) error {
+		n, err := strconv.Atoi(value)
+		if err != nil || n < least || n > most {
+			return fmt.Errorf("%q is not a whole number from %d to %d", value, least, most)
+		}
+		set(s, n)
+		return nil
+	}
+}
+
+func largest(most int, unit int64, kinds ...media.Kind) func(*Settings, string) error {
+	return number(1, most, func(s *Settings, n int) {
+		for _, kind := range kinds {
+			s.Media.MaxBytes[kind] = int64(n) * unit
+		}
+	})
+}
+
+func setEnabled(s *Settings, value string) (err error) {
+	if s.Enabled, err = strconv.ParseBool(value); err != nil {
+		return fmt.Errorf("%q is not true or false", value)
+	}
+	return nil
+}
+
+func setKinds(s *Settings, value string) error {
+	accepted := map[media.Kind]int64{}
+	for name := range strings.SplitSeq(strings.ToLower(value), ",") {
+		kind := media.Kind(strings.TrimSpace(name))
+		if !slices.Contains(media.Kinds(), kind) {
+			return fmt.Errorf("%q is not one of %v", kind, media.Kinds())
+		}
+		accepted[kind] = s.Media.MaxBytes[kind]
+	}
+	s.Media.MaxBytes = accepted
+	return nil
+}
+
+func setOrigins(s *Settings, value string) error {
+	s.AllowedOrigins = nil
+	for origin := range strings.SplitSeq(strings.ToLower(value), ",") {
+		origin = strings.TrimSpace(origin)
+		u, err := url.Parse(origin)
+		if origin != "*" && (err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host) {
+			return fmt.Errorf("%q is not * or an origin such as https://chat.example.com", origin)
+		}
+		s.AllowedOrigins = append(s.AllowedOrigins, origin)
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+// Package media is the vocabulary that the rest of Attaché shares: the
+// catalogue of file types, what is known about a file once it is prepared, and
+// why one is refused. It links no decoder; those live in its subpackages.
+package media
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+)
+
+// Facts is what preparing a file found out. It depends on the bytes alone,
+// never on the name, so files with the same content share it.
+//
+// Facts are stored: a JSON name here is part of the storage format.
+type Facts struct {
+	Kind Kind   `json:"kind"`
+	MIME string `json:"mime"`
+	// Description says what a file of KindOther is, as a noun phrase.
+	Description string `json:"description,omitempty"`
+
+	// Width and Height are those of the upright original.
+	Width   int     `json:"width,omitempty"`
+	Height  int     `json:"height,omitempty"`
+	Resized bool    `json:"resized,omitempty"`
+	Seconds float64 `json:"seconds,omitempty"`
+
+	// Pages counts a PDF's pages or a presentation's slides.
+	Pages            int   `json:"pages,omitempty"`
+	PagesWithoutText []int `json:"pages_without_text,omitempty"`
+	// Encrypted marks a PDF that opens without a password, which providers
+	// refuse all the same.
+	Encrypted bool     `json:"encrypted,omitempty"`
+	Sheets    []string `json:"sheets,omitempty"`
+	// Encoding names the encoding of a text file that was not UTF-8.
+	Encoding string `json:"encoding,omitempty"`
+
+	// Model is an image's model copy.
+	Model *Object `json:"model,omitempty"`
+	// Text is absent when the file has none, or it could not be read.
+	Text *Text `json:"text,omitempty"`
+
+	Warnings []Warning `json:"warnings,omitempty"`
+}
+
+// Object describes stored bytes, which are addressed by their hash.
+type Object struct {
+	SHA256 string `json:"sha256"`
+	Size   int64  `json:"size"`
+	MIME   string `json:"mime,omitempty"`
+	Width  int    `json:"width,omitempty"`
+	Height int    `json:"height,omitempty"`
+}
+
+// NewObject describes data.
+func NewObject(data []byte, mime string) Object {
+	sum := sha256.Sum256(data)
+	return Object{SHA256: hex.EncodeToString(sum[:]), Size: int64(len(data)), MIME: mime}
+}
+
+// Text describes a file's text, and the two passages of it that are kept ready
+// to send. When the text is short, all three are one object.
+type Text struct {
+	// Whole is the text as extracted: not cut and not escaped.
+	Whole Object `json:"whole"`
+	Lines int    `json:"lines"`
+	// Sent is the text up to MaxSentChars.
+	Sent Passage `json:"sent"`
+	// Preview is the text up to PreviewLines and PreviewBytes.
+	Preview Passage `json:"preview"`
+}
+
+// How much of a text goes to a model.
+const (
+	MaxSentChars = 300_000
+	PreviewLines = 50
+	PreviewBytes = 8 << 10
+)
+
+// Passage is a piece of a file's text, escaped so that it cannot close the
+// <document> or <file> tag around it. The tag is not part of it.
+type Passage struct {
+	Object `json:"object"`
+	// JSONSize bounds the bytes that it takes inside a JSON string.
+	JSONSize int64 `json:"json_size"`
+	// Tokens is an estimate that errs high.
+	Tokens int `json:"tokens"`
+	// Lines and Pages say which lines and pages (or slides) of the whole text
+	// it reaches into.
+	Lines Range `json:"lines,omitzero"`
+	Pages Range `json:"pages,omitzero"`
+	// Cut says that it stops before the end of what was asked for.
+	Cut bool `json:"cut,omitempty"`
+	// MidLine says that the cut falls inside the last line.
+	MidLine bool `json:"mid_line,omitempty"`
+}
+
+// Warning tells of something that a model will not see, or that was guessed.
+// Its message is a whole sentence that does not name the file.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// Warning codes.
+const (
+	WarnFramesLeftOut    = "frames_left_out"
+	WarnPagesLeftOut     = "pages_left_out"
+	WarnPagesWithoutText = "pages_without_text"
+	WarnFiguresLeftOut   = "figures_left_out"
+	WarnEncodingGuessed  = "encoding_guessed"
+	WarnTextIncomplete   = "text_incomplete"
+	WarnLegacyFormat     = "legacy_format"
+	// WarnTextUnreadable marks a sound file whose extraction failed. Such a
+	// result is not shared, so uploading the file again tries again.
+	WarnTextUnreadable = "text_unreadable"
+)
+
+// Prepared is what a preparer returns. It fills in the facts of its kind;
+// Kind, MIME, Model and Text are completed from the type and the bytes here.
+type Prepared struct {
+	Facts Facts
+	Model *Image
+	// Text is valid UTF-8, or nil when there is none.
+	Text []byte
+}
+
+// Image is an encoded JPEG or PNG that any provider accepts.
+type Image struct {
+	Data          []byte
+	MIME          string
+	Width, Height int
+}

@@ -1,0 +1,85 @@
+package media
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// MaxModelBytes is the largest image that every provider accepts.
+const MaxModelBytes = 3_750_000
+
+// Limits says which files are accepted, and how large a model copy is.
+type Limits struct {
+	// MaxBytes holds the largest file of each accepted kind. A kind that is
+	// not in it is refused.
+	MaxBytes map[Kind]int64
+	// MaxPixels bounds width times height, as the header gives them.
+	MaxPixels int64
+	// MaxDimension bounds the long edge of a model copy.
+	MaxDimension int
+}
+
+// DefaultLimits accepts every kind.
+func DefaultLimits() Limits {
+	return Limits{
+		MaxBytes: map[Kind]int64{
+			KindImage:  20_000_000,
+			KindPDF:    32_000_000,
+			KindOffice: 128 << 20,
+			KindText:   128 << 20,
+			KindAudio:  2_000_000_000,
+			KindVideo:  2_000_000_000,
+			KindOther:  128 << 20,
+		},
+		MaxPixels:    100_000_000,
+		MaxDimension: 1568,
+	}
+}
+
+// Largest is the size above which no file of any kind is accepted.
+func (l Limits) Largest() int64 {
+	return slices.Max(append(slices.Collect(maps.Values(l.MaxBytes)), 0))
+}
+
+// Admit returns why a file of this kind and size is refused, or nil.
+func (l Limits) Admit(kind Kind, size int64) *Refusal {
+	most, accepted := l.MaxBytes[kind]
+	switch {
+	case size == 0:
+		return Refuse(EmptyFile, "the file is empty")
+	case !accepted:
+		return Refuse(UnsupportedMedia, "%s files are not accepted here; the accepted kinds are %s", kind, l.kindList())
+	case size > most:
+		return Refuse(TooLarge, "the file is %s, and the limit for %s files is %s", FormatSize(size), kind, FormatSize(most))
+	}
+	return nil
+}
+
+func (l Limits) kindList() string {
+	var names []string
+	for _, kind := range Kinds() {
+		if _, accepted := l.MaxBytes[kind]; accepted {
+			names = append(names, string(kind))
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// FormatSize writes a number of bytes for a person, in decimal units.
+func FormatSize(bytes int64) string {
+	if bytes == 1 {
+		return "1 byte"
+	}
+	if bytes < 1000 {
+		return fmt.Sprintf("%d bytes", bytes)
+	}
+	units := []string{"kB", "MB", "GB", "TB"}
+	value := float64(bytes) / 1000
+	for value >= 999.95 && len(units) > 1 {
+		value, units = value/1000, units[1:]
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(value, 'f', 1, 64), ".0") + " " + units[0]
+}

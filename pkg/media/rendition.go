@@ -1,0 +1,79 @@
+package media
+
+import "strconv"
+
+// Range is a run of pages or lines, counted from 1, with both ends included.
+type Range struct {
+	First int `json:"first"`
+	Last  int `json:"last"`
+}
+
+// Len is the number of pages or lines in the range.
+func (r Range) Len() int {
+	if r == (Range{}) {
+		return 0
+	}
+	return r.Last - r.First + 1
+}
+
+// String gives "3-5", or "3" for a range of one.
+func (r Range) String() string {
+	if r.First == r.Last {
+		return strconv.Itoa(r.First)
+	}
+	return strconv.Itoa(r.First) + "-" + strconv.Itoa(r.Last)
+}
+
+// Rect is a region of the upright original, in pixels.
+type Rect struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Form is the sort of thing that a rendition is.
+type Form string
+
+// The forms of rendition.
+const (
+	// FormImage is an image's Crop, or all of it, cut into Tiles equal bands
+	// from top to bottom. It yields one image for each band.
+	FormImage Form = "image"
+	// FormPageImages yields one image for each of a PDF's Pages.
+	FormPageImages Form = "page_images"
+	// FormPDF yields one unencrypted PDF that holds only Pages.
+	FormPDF Form = "pdf"
+	// FormExcerpt yields one passage of a file's text, narrowed by Pages,
+	// Sheet, Lines and Find.
+	FormExcerpt Form = "excerpt"
+)
+
+// Rendition asks for a view of a file that is made on demand and stored once.
+// It is comparable, and carries its own caps, so that a plan can count it
+// before it exists.
+type Rendition struct {
+	Form  Form   `json:"form"`
+	Pages Range  `json:"pages,omitzero"`
+	Lines Range  `json:"lines,omitzero"`
+	Sheet string `json:"sheet,omitempty"`
+	Find  string `json:"find,omitempty"`
+	Crop  Rect   `json:"crop,omitzero"`
+	Tiles int    `json:"tiles,omitempty"`
+
+	// MaxDimension bounds the long edge of each image.
+	MaxDimension int `json:"max_dimension,omitempty"`
+	// MaxBytes bounds each object, and a passage's JSONSize.
+	MaxBytes int64 `json:"max_bytes"`
+	// MaxTokens bounds a passage's Tokens.
+	MaxTokens int `json:"max_tokens,omitempty"`
+}
+
+// Rendered is the stored outcome of a Rendition. One of its fields is set.
+type Rendered struct {
+	// Objects holds the images, in order, or the PDF.
+	Objects []Object `json:"objects,omitempty"`
+	Passage *Passage `json:"passage,omitempty"`
+	// Refusal says why the rendition can never be made.
+	Refusal *Refusal `json:"refusal,omitempty"`
+}

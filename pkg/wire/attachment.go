@@ -1,0 +1,115 @@
+// Package wire holds the JSON of Attaché's HTTP API, for the server and the Go
+// client alike. The OpenAPI document is generated from these types.
+package wire
+
+import (
+	"time"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// UserHeader carries the backend's own id for the end user.
+const UserHeader = "Attache-User"
+
+// RefPrefix turns an id into the reference that a chat history keeps.
+const RefPrefix = "attachment:"
+
+// Status is how far a file has come.
+type Status string
+
+// A file is pending until it is ready or rejected, and then stays so.
+const (
+	Pending  Status = "pending"
+	Ready    Status = "ready"
+	Rejected Status = "rejected"
+)
+
+// Attachment is the record of one file.
+type Attachment struct {
+	ID      string     `json:"id,omitempty"`
+	Ref     string     `json:"ref,omitempty" doc:"What a chat history keeps."`
+	Status  Status     `json:"status" enum:"pending,ready,rejected"`
+	Name    string     `json:"name"`
+	Size    int64      `json:"size"`
+	SHA256  string     `json:"sha256,omitempty"`
+	Kind    media.Kind `json:"kind,omitempty" enum:"image,pdf,office,text,audio,video,other"`
+	MIME    string     `json:"mime,omitempty" doc:"From the bytes, not the name."`
+	Summary string     `json:"summary,omitempty" doc:"One line for a person."`
+
+	Pages            int      `json:"pages,omitempty"`
+	PagesWithoutText []int    `json:"pages_without_text,omitempty"`
+	Sheets           []string `json:"sheets,omitempty"`
+	Lines            int      `json:"lines,omitempty"`
+	Encoding         string   `json:"encoding,omitempty" doc:"Of a text file that was not UTF-8."`
+	Width            int      `json:"width,omitempty" doc:"Of the upright original."`
+	Height           int      `json:"height,omitempty" doc:"Of the upright original."`
+	Resized          bool     `json:"resized,omitempty"`
+	Seconds          float64  `json:"seconds,omitempty"`
+
+	Warnings []media.Warning `json:"warnings,omitempty"`
+	Error    *FileError      `json:"error,omitempty"`
+
+	Upload      *Upload   `json:"upload,omitempty" doc:"Only in the answer that creates the record, and only if the bytes are needed."`
+	DownloadURL string    `json:"download_url,omitempty" doc:"The original, as a download. Lives 15 minutes."`
+	PreviewURL  string    `json:"preview_url,omitempty" doc:"An image's model copy. Lives 15 minutes."`
+	Delivery    *Delivery `json:"delivery,omitempty" doc:"Only with ?model=."`
+}
+
+// FileError says why a file was rejected.
+type FileError struct {
+	Code    media.Code `json:"code"`
+	Message string     `json:"message"`
+}
+
+// Upload is the one request that stores a file's bytes. It works once: a
+// repeat that gets 412 means that the first one arrived.
+type Upload struct {
+	Method  string            `json:"method"`
+	URL     string            `json:"url"`
+	Headers map[string]string `json:"headers" doc:"Send each unchanged. The body must have the declared size."`
+}
+
+// Delivery says how one file reaches one model.
+type Delivery struct {
+	As       As     `json:"as" enum:"native,text,preview,page_images,provider_file,note"`
+	Tokens   int    `json:"tokens"`
+	Coverage string `json:"coverage,omitempty"`
+	Reason   string `json:"reason,omitempty" doc:"Why the model gets less than the whole file."`
+}
+
+// CreateRequest announces a file.
+type CreateRequest struct {
+	Name         string   `json:"name" minLength:"1" maxLength:"1024"`
+	Size         int64    `json:"size" minimum:"0"`
+	SHA256       string   `json:"sha256,omitempty" pattern:"^[0-9a-fA-F]{64}$" doc:"Skips the upload if this user already has these bytes."`
+	Conversation string   `json:"conversation,omitempty" maxLength:"256"`
+	Model        string   `json:"model,omitempty" maxLength:"2048" doc:"Refuse the file if this model could not use it in any form."`
+	Fallbacks    []string `json:"fallbacks,omitempty" maxItems:"8"`
+	RetainDays   *int     `json:"retain_days,omitempty" minimum:"0" maximum:"36500" doc:"Backends only. 0 keeps the file for ever."`
+	// RequestID makes the call safe to repeat after a dropped connection.
+	RequestID string `json:"request_id,omitempty" minLength:"16" maxLength:"128" doc:"A random value. A repeat with the same one gets the same record."`
+}
+
+// AttachRequest holds files for a conversation.
+type AttachRequest struct {
+	IDs     []string `json:"ids" minItems:"1" maxItems:"2000" nullable:"false"`
+	Message string   `json:"message,omitempty" maxLength:"256" doc:"The message that carries the files, for the limit on one message."`
+}
+
+// AttachmentList is the answer to an attach call, or one page of a listing.
+type AttachmentList struct {
+	Attachments []Attachment `json:"attachments" nullable:"false"`
+	Next        string       `json:"next,omitempty" doc:"Pass it as ?next= for the following page."`
+}
+
+// TokenRequest asks for a token that a browser may hold.
+type TokenRequest struct {
+	TTLSeconds   int    `json:"ttl_seconds,omitempty" minimum:"1" maximum:"86400" doc:"900 unless given."`
+	Conversation string `json:"conversation,omitempty" maxLength:"256" doc:"Confines the token to one conversation."`
+}
+
+// Token lets a browser upload, view and list one user's files.
+type Token struct {
+	Token     string    `json:"token"`
+	ExpiresAt time.Time `json:"expires_at"`
+}

@@ -1,0 +1,159 @@
+package wire
+
+import (
+	"encoding/json"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// MaxRefs is the most references that one expand call takes.
+const MaxRefs = 2000
+
+// Format is the request shape of a provider's API.
+type Format string
+
+// The wire formats.
+const (
+	Anthropic       Format = "anthropic"
+	BedrockConverse Format = "bedrock-converse"
+	OpenAIResponses Format = "openai-responses"
+	OpenAIChat      Format = "openai-chat"
+	Gemini          Format = "gemini"
+	Ollama          Format = "ollama"
+)
+
+// As is the form in which a file reaches a model.
+type As string
+
+// The forms.
+const (
+	AsNative       As = "native"
+	AsText         As = "text"
+	AsPreview      As = "preview"
+	AsPageImages   As = "page_images"
+	AsProviderFile As = "provider_file"
+	AsNote         As = "note"
+)
+
+// Values of the options in an ExpandRequest and a Ref.
+const (
+	InToolResult   = "tool_result"
+	DetailHigh     = "high"
+	DegradeText    = "text"
+	ModeOnDemand   = "on_demand"
+	DeliveryInline = "inline"
+	DeliveryLinked = "linked"
+)
+
+// ReadToolName is the name of the tool with which a model reads more.
+const ReadToolName = "read_attachment"
+
+// ExpandRequest lists the references of a whole history, in order.
+type ExpandRequest struct {
+	Model        string   `json:"model" minLength:"1" maxLength:"2048" doc:"host/model"`
+	Conversation string   `json:"conversation" minLength:"1" maxLength:"256"`
+	Refs         []Ref    `json:"refs" maxItems:"2000"`
+	Format       Format   `json:"format,omitempty" enum:"anthropic,bedrock-converse,openai-responses,openai-chat,gemini,ollama"`
+	Fallbacks    []string `json:"fallbacks,omitempty" maxItems:"8" doc:"Other models that must accept the same parts."`
+	Budget       *Budget  `json:"budget,omitempty"`
+	Limits       *Limits  `json:"limits,omitempty" doc:"Overrides of the model's profile."`
+	Detail       string   `json:"detail,omitempty" enum:"auto,high"`
+	Degrade      string   `json:"degrade,omitempty" enum:"text" doc:"Send no media: text where a file has it, else a note."`
+	Strict       bool     `json:"strict,omitempty" doc:"Fail instead of degrading."`
+	ReadTool     bool     `json:"read_tool,omitempty" doc:"The model has the read_attachment tool."`
+	Mode         string   `json:"mode,omitempty" enum:"eager,on_demand"`
+	Delivery     string   `json:"delivery,omitempty" enum:"inline,linked"`
+}
+
+// Ref is one mention of a file.
+type Ref struct {
+	ID   string `json:"id" doc:"An id, with or without the attachment: prefix."`
+	Turn int    `json:"turn" required:"false" minimum:"0" doc:"The zero-based index of the message that carries the reference."`
+	In   string `json:"in,omitempty" enum:"message,tool_result"`
+	// Read is untyped because a model writes it: a mistake in it must become
+	// a note, not a failed call.
+	Read map[string]any `json:"read,omitzero" doc:"The read_attachment arguments other than id: pages, lines, sheet, find, crop, as."`
+}
+
+// Budget bounds what all the attachments of a request may take.
+type Budget struct {
+	Tokens *int   `json:"tokens,omitempty" minimum:"1"`
+	Bytes  *int64 `json:"bytes,omitempty" minimum:"1"`
+}
+
+// Limits are a model's limits for one whole request. One that is absent is not
+// limited or, in a request, not overridden.
+type Limits struct {
+	ContextTokens *int   `json:"context_tokens,omitempty" minimum:"1"`
+	RequestBytes  *int64 `json:"request_bytes,omitempty" minimum:"1"`
+	Images        *int   `json:"images,omitempty" minimum:"0"`
+	ImageBytes    *int64 `json:"image_bytes,omitempty" minimum:"1"`
+	ImagePixels   *int   `json:"image_pixels,omitempty" minimum:"1" doc:"The long edge."`
+	Documents     *int   `json:"documents,omitempty" minimum:"0"`
+	DocumentBytes *int64 `json:"document_bytes,omitempty" minimum:"1"`
+	Pages         *int   `json:"pages,omitempty" minimum:"0"`
+}
+
+// Expansion is the answer to an ExpandRequest.
+type Expansion struct {
+	Format   Format   `json:"format"`
+	Items    []Item   `json:"items" nullable:"false" doc:"One for each reference, in order."`
+	Inserts  []Insert `json:"inserts" nullable:"false"`
+	Prefixes []Prefix `json:"prefixes" nullable:"false"`
+	Usage    Usage    `json:"usage"`
+	// Warnings tell of the request as a whole, such as an unknown model.
+	Warnings   []media.Warning `json:"warnings,omitempty"`
+	NumCtx     int             `json:"num_ctx,omitempty" doc:"For Ollama: send it in options."`
+	ToolChoice json.RawMessage `json:"tool_choice,omitempty" doc:"With mode on_demand: makes the model read a new file first."`
+	Blobs      []Blob          `json:"blobs,omitempty" doc:"With linked delivery: the values that were left out."`
+}
+
+// StoredExpansion stands in for an Expansion that is too large for Lambda.
+type StoredExpansion struct {
+	ResultURL string `json:"result_url" doc:"The answer, to be fetched without credentials."`
+}
+
+// Item answers one Ref.
+type Item struct {
+	ID string `json:"id"`
+	Delivery
+	Parts []json.RawMessage `json:"parts" nullable:"false" doc:"They go into the message, or the tool result, as they are."`
+}
+
+// Insert holds whole messages to place after a turn's tool results.
+type Insert struct {
+	AfterTurn int               `json:"after_turn"`
+	Messages  []json.RawMessage `json:"messages" nullable:"false"`
+}
+
+// Prefix is a hash of all the parts up to and including a turn.
+type Prefix struct {
+	Turn int    `json:"turn"`
+	Hash string `json:"hash"`
+}
+
+// Usage is what the attachments take of the request, and what they may take.
+type Usage struct {
+	Tokens    int                `json:"tokens"`
+	Bytes     int64              `json:"bytes"`
+	ByKind    map[media.Kind]int `json:"by_kind" doc:"Tokens for each kind of file."`
+	MaxTokens int                `json:"max_tokens"`
+	MaxBytes  int64              `json:"max_bytes"`
+}
+
+// Encodings of a Blob.
+const (
+	EncodingBase64 = "base64"
+	EncodingUTF8   = "utf-8"
+)
+
+// Blob is a value that linked delivery leaves out. To put it back, append the
+// encoded bytes and then Suffix to the string at each pointer.
+type Blob struct {
+	SHA256   string   `json:"sha256"`
+	Size     int64    `json:"size"`
+	URL      string   `json:"url" doc:"Fetched without credentials. Lives 15 minutes."`
+	Pointers []string `json:"pointers" nullable:"false" doc:"JSON pointers into the answer, each to a string."`
+	Encoding string   `json:"encoding" enum:"base64,utf-8"`
+	Suffix   string   `json:"suffix,omitempty"`
+}

@@ -1,0 +1,27 @@
+package wire
+
+import (
+	"encoding/json"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// Model says what one model can be given.
+type Model struct {
+	Name          string          `json:"name"`
+	Format        Format          `json:"format"`
+	Known         bool            `json:"known" doc:"False when the model got the cautious profile."`
+	AcceptedMedia []AcceptedMedia `json:"accepted_media" nullable:"false"`
+	Limits        Limits          `json:"limits"`
+	ReadTool      json.RawMessage `json:"read_tool" doc:"The read_attachment tool's definition, in this format."`
+	Instructions  string          `json:"instructions" doc:"A line for the system prompt."`
+}
+
+// AcceptedMedia is one kind of file that a model can use in some form.
+type AcceptedMedia struct {
+	Kind       media.Kind `json:"kind"`
+	As         As         `json:"as" doc:"The best form in which the model gets this kind."`
+	Types      []string   `json:"types" nullable:"false"`
+	Extensions []string   `json:"extensions" nullable:"false"`
+	MaxBytes   int64      `json:"max_bytes"`
+}
