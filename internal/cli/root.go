@@ -1,0 +1,88 @@
+// Package cli is the attache command: one file for each subcommand.
+//
+// A command writes its result to standard output and all else to standard
+// error. It exits with 0, with 1 when it failed or a file was rejected, and
+// with 2 when it was called wrongly.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by `make dist`.
+var version string
+
+// Main runs the command line and returns its exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	root := newRoot()
+	root.SetArgs(args)
+	return execute(ctx, root)
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "attache",
+		Short:         "Attaché turns uploaded files into request parts that a model accepts",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("attache {{.Version}}\n")
+	root.AddCommand()
+	return root
+}
+
+func execute(ctx context.Context, root *cobra.Command) int {
+	// Until a command's own code runs, any error is cobra's, about the arguments.
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+		return 1
+	case ctx.Err() != nil:
+		return 130 // as a shell reports an interrupt
+	}
+	fmt.Fprintln(root.ErrOrStderr(), "attache:", safeText(err.Error()))
+	if _, misused := errors.AsType[usageError](err); misused || !started {
+		fmt.Fprintf(root.ErrOrStderr(), "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return 2
+	}
+	return 1
+}
+
+// errReported ends a command with status 1 when it has already said why.
+var errReported = errors.New("already reported")
+
+// usageError ends a command with status 2.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}
