@@ -29,8 +29,13 @@ type Facts struct {
 	PagesWithoutText []int `json:"pages_without_text,omitempty"`
 	// Encrypted marks a PDF that opens without a password, which providers
 	// refuse all the same.
-	Encrypted bool     `json:"encrypted,omitempty"`
-	Sheets    []string `json:"sheets,omitempty"`
+	Encrypted bool `json:"encrypted,omitempty"`
+	// Malformed marks a PDF with junk before its header, or a structure that
+	// needed repair. A provider may refuse the original; a FormPDF is sound.
+	Malformed bool `json:"malformed,omitempty"`
+	// CMYK marks a PDF with CMYK images or colour profiles, which Nova refuses.
+	CMYK   bool     `json:"cmyk,omitempty"`
+	Sheets []string `json:"sheets,omitempty"`
 	// Encoding names the encoding of a text file that was not UTF-8.
 	Encoding string `json:"encoding,omitempty"`
 

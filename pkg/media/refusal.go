@@ -16,6 +16,9 @@ const (
 	UnsupportedMedia    Code = "unsupported_media"
 	UploadMissing       Code = "upload_missing"
 	QuotaExceeded       Code = "quota_exceeded"
+	// OutOfRange refuses a rendition, never a file: it names pages, lines or
+	// a sheet that the file does not have.
+	OutOfRange Code = "out_of_range"
 )
 
 // Refusal is an error that is the file's own, so trying again cannot help.
