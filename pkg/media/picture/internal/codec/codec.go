@@ -1,0 +1,130 @@
+// Package codec reads every image format in the catalogue. It hides each
+// format's and each library's peculiarities, so that a caller is left with
+// pixels, an orientation and a colour profile.
+package codec
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/picture/internal/colour"
+	"github.com/attache/attache/pkg/media/picture/internal/ifd"
+)
+
+// Header is what is known about an image before its pixels are decoded.
+type Header struct {
+	// Width and Height are those of what Decode returns.
+	Width, Height int
+	// Orientation is the EXIF value, from 1 to 8, that the caller has still to apply.
+	Orientation int
+	// ICC is the RGB or grey profile of what Decode returns. Nil means sRGB.
+	ICC []byte
+	// Lossless says that the pixels were stored exactly.
+	Lossless bool
+	// Warnings tell of frames or pages that Decode leaves out.
+	Warnings []media.Warning
+}
+
+// source is a file whose structure has been read, but not its pixels.
+type source struct {
+	Header
+	// space is what the samples stand for, which a profile has to match.
+	space  colour.Space
+	decode func() (image.Image, error)
+}
+
+// Probe reads an image's header. Its errors are of type *media.Refusal.
+func Probe(data []byte, mime string) (Header, error) {
+	src, err := open(data, mime)
+	if err != nil {
+		return Header{}, refusal(err)
+	}
+	if src.space == colour.CMYK {
+		src.ICC = nil // Decode applies it.
+	}
+	return src.Header, nil
+}
+
+// Decode returns the first frame on its full canvas, with its alpha. An
+// *image.YCbCr is full-range JFIF, and CMYK is converted to sRGB.
+//
+// Decode allocates what the header claims, so check Probe's size first. Its
+// errors are of type *media.Refusal.
+func Decode(data []byte, mime string) (image.Image, error) {
+	src, err := open(data, mime)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	img, err := src.decode()
+	if err != nil {
+		return nil, refusal(err)
+	}
+	if img.Bounds() != image.Rect(0, 0, src.Width, src.Height) {
+		return nil, refusal(errors.New("its size differs from the one in its header"))
+	}
+	if inks, ok := img.(*image.CMYK); ok {
+		return colour.FromCMYK(inks, src.ICC), nil
+	}
+	return img, nil
+}
+
+func open(data []byte, mime string) (src source, err error) {
+	switch mime {
+	case "image/jpeg":
+		src, err = openJPEG(data)
+	case "image/png":
+		src, err = openPNG(data)
+	case "image/gif":
+		src, err = openGIF(data)
+	case "image/webp":
+		src, err = openWebP(data)
+	default:
+		err = media.Refuse(media.UnsupportedMedia, "%s is not an image format that can be read", mime)
+	}
+	if err != nil {
+		return source{}, err
+	}
+	if src.Width <= 0 || src.Height <= 0 {
+		return source{}, errors.New("it has no pixels")
+	}
+	if !src.space.Accepts(src.ICC) {
+		src.ICC = nil
+	}
+	src.Orientation = max(src.Orientation, 1)
+	return src, nil
+}
+
+// refusal words a decoder's error for the person who attached the file.
+func refusal(err error) error {
+	if r, ok := errors.AsType[*media.Refusal](err); ok {
+		return r
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return media.Refuse(media.Corrupt, "the image is cut short")
+	}
+	return media.Refuse(media.Corrupt, "the image is damaged (%v)", err)
+}
+
+// exifOrientation reads an EXIF block. A damaged one does not spoil the image.
+func exifOrientation(exif []byte) int {
+	dir, err := ifd.First(bytes.TrimPrefix(exif, []byte(exifPrefix)))
+	if err != nil {
+		return 1
+	}
+	return dir.Orientation()
+}
+
+func framesLeftOut(frames int) []media.Warning {
+	return leftOut(frames, media.WarnFramesLeftOut, "The image is animated, and only the first of its %d frames is shown.")
+}
+
+func leftOut(count int, code, format string) []media.Warning {
+	if count <= 1 {
+		return nil
+	}
+	return []media.Warning{{Code: code, Message: fmt.Sprintf(format, count)}}
+}
