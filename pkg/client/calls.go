@@ -1,0 +1,127 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/attache/attache/pkg/wire"
+)
+
+// CreateToken mints a token with which a browser uploads this user's files.
+func (c *Client) CreateToken(ctx context.Context, req wire.TokenRequest) (token wire.Token, err error) {
+	err = c.call(ctx, http.MethodPost, "/v1/tokens", req, &token)
+	return token, err
+}
+
+// Create announces a file, for a caller that sends the bytes itself. Most want
+// [Client.Upload].
+func (c *Client) Create(ctx context.Context, req wire.CreateRequest) (file wire.Attachment, err error) {
+	req.RequestID = cmp.Or(req.RequestID, rand.Text())
+	err = c.call(ctx, http.MethodPost, "/v1/attachments", req, &file)
+	return file, asRejection(err)
+}
+
+// Get returns a file's record as it is now. Given a model, the record says how
+// the file would reach it. Every call that takes an id takes a reference too.
+func (c *Client) Get(ctx context.Context, id, model string) (file wire.Attachment, err error) {
+	err = c.call(ctx, http.MethodGet, attachmentPath(id)+query(map[string]string{"model": model}), nil, &file)
+	return file, err
+}
+
+// Wait is Get for a file that may be pending: it returns once the file is ready,
+// or with a [*RejectedError] beside the record.
+func (c *Client) Wait(ctx context.Context, id, model string) (wire.Attachment, error) {
+	path := attachmentPath(id) + query(map[string]string{"model": model, "wait": "20"})
+	for {
+		asked := time.Now()
+		var file wire.Attachment
+		if err := c.call(ctx, http.MethodGet, path, nil, &file); err != nil {
+			return file, err
+		}
+		if file.Error != nil {
+			return file, (*RejectedError)(file.Error)
+		}
+		if file.Status != wire.Pending {
+			return file, nil
+		}
+		if err := sleep(ctx, time.Second-time.Since(asked)); err != nil {
+			return file, err
+		}
+	}
+}
+
+// Delete removes a file for good. References to it become notes.
+func (c *Client) Delete(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodDelete, attachmentPath(id), nil, nil)
+}
+
+// Attach holds files for a conversation, and returns their records. Call it
+// when a message is sent, and for the files of a fork.
+func (c *Client) Attach(ctx context.Context, conversation string, req wire.AttachRequest) ([]wire.Attachment, error) {
+	var list wire.AttachmentList
+	err := c.call(ctx, http.MethodPost, conversationPath(conversation)+"/attachments", req, &list)
+	return list.Attachments, err
+}
+
+// List returns all of a conversation's files, with fresh URLs.
+func (c *Client) List(ctx context.Context, conversation string) ([]wire.Attachment, error) {
+	var files []wire.Attachment
+	for next := ""; ; {
+		page, err := c.ListPage(ctx, conversation, next)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, page.Attachments...)
+		if next = page.Next; next == "" {
+			return files, nil
+		}
+	}
+}
+
+// ListPage returns one page of a conversation's files. next is empty, or the
+// Next of the page before.
+func (c *Client) ListPage(ctx context.Context, conversation, next string) (page wire.AttachmentList, err error) {
+	path := conversationPath(conversation) + "/attachments" + query(map[string]string{"next": next})
+	err = c.call(ctx, http.MethodGet, path, nil, &page)
+	return page, err
+}
+
+// DeleteConversation removes the files that no other conversation holds.
+func (c *Client) DeleteConversation(ctx context.Context, conversation string) error {
+	return c.call(ctx, http.MethodDelete, conversationPath(conversation), nil, nil)
+}
+
+// DeleteUser erases all that the user has, in the service and in this cache.
+func (c *Client) DeleteUser(ctx context.Context) error {
+	defer c.cache.forget(c.user)
+	return c.call(ctx, http.MethodDelete, "/v1/user", nil, nil)
+}
+
+// ModelQuery names a model as host/model. The other fields are optional, and
+// mean what they do in a [wire.ExpandRequest].
+type ModelQuery struct {
+	Name      string
+	Fallbacks []string
+	Format    wire.Format
+}
+
+// Model says what a model can be given, and defines its read_attachment tool.
+func (c *Client) Model(ctx context.Context, q ModelQuery) (model wire.Model, err error) {
+	path := "/v1/model" + query(map[string]string{
+		"name": q.Name, "fallbacks": strings.Join(q.Fallbacks, ","), "format": string(q.Format),
+	})
+	err = c.call(ctx, http.MethodGet, path, nil, &model)
+	return model, err
+}
+
+func attachmentPath(id string) string {
+	return "/v1/attachments/" + escapeSegment(strings.TrimPrefix(id, wire.RefPrefix))
+}
+
+func conversationPath(conversation string) string {
+	return "/v1/conversations/" + escapeSegment(conversation)
+}

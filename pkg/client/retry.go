@@ -1,0 +1,78 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"github.com/attache/attache/pkg/wire"
+)
+
+const (
+	firstPause   = 200 * time.Millisecond
+	longestPause = 30 * time.Second
+	// The service answers not_ready about one file for 15 minutes at most.
+	notReadyPatience = 16 * time.Minute
+)
+
+// brokenTransfer marks a request or an answer that did not arrive whole.
+type brokenTransfer struct{ error }
+
+func (b brokenTransfer) Unwrap() error { return b.error }
+
+// retry calls try until it works or cannot. Its argument says that an earlier
+// try may have taken effect. Waiting for a file uses up no attempt.
+func (c *Client) retry(ctx context.Context, try func(repeat bool) error) error {
+	start, failures := time.Now(), 0
+	for {
+		err := try(failures > 0)
+		switch {
+		case err == nil || ctx.Err() != nil:
+			return err
+		case hasCode(err, wire.CodeNotReady) && time.Since(start) < notReadyPatience:
+		case isTransient(err) && failures+1 < c.attempts:
+			failures++
+		default:
+			return err
+		}
+		if stopped := sleep(ctx, pause(err, failures)); stopped != nil {
+			return fmt.Errorf("%w, after: %w", stopped, err)
+		}
+	}
+}
+
+func isTransient(err error) bool {
+	if problem, ok := err.(*wire.Problem); ok { //nolint:errorlint // a wrapped one is a Token callback's, which has had its own tries
+		return problem.Status >= http.StatusInternalServerError || problem.Code == wire.CodeUnavailable
+	}
+	_, broken := err.(brokenTransfer) //nolint:errorlint // as above
+	return broken
+}
+
+// pause doubles with each failure, is jittered so that clients spread out, and
+// is at least what the service asked for.
+func pause(err error, failures int) time.Duration {
+	backoff := firstPause << min(max(failures-1, 0), 8)
+	backoff -= rand.N(backoff / 2)
+	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+		backoff = max(backoff, time.Duration(problem.RetryAfter)*time.Second)
+	}
+	return min(backoff, longestPause)
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func hasCode(err error, code string) bool {
+	problem, ok := errors.AsType[*wire.Problem](err)
+	return ok && problem.Code == code
+}
