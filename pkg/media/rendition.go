@@ -16,6 +16,13 @@ func (r Range) Len() int {
 	return r.Last - r.First + 1
 }
 
+// Within returns the part of the range that lies in another, and whether
+// there is any.
+func (r Range) Within(other Range) (Range, bool) {
+	r = Range{First: max(r.First, other.First), Last: min(r.Last, other.Last)}
+	return r, r.Len() > 0
+}
+
 // String gives "3-5", or "3" for a range of one.
 func (r Range) String() string {
 	if r.First == r.Last {

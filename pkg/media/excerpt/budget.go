@@ -1,0 +1,105 @@
+package excerpt
+
+import (
+	"unicode/utf8"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// budget bounds a passage. A field that is zero sets no bound, but
+// media.MaxSentChars always holds.
+type budget struct {
+	bytes, lines, json, tokens int
+}
+
+// fit escapes a text and returns as much of it as the budget allows, and
+// whether that is less than all of it.
+func (b budget) fit(text []byte) (data []byte, cut bool) {
+	data = escape(text[:min(len(text), b.reach())])
+	var used size
+	for used.bytes < len(data) {
+		next := used
+		next.add(data[used.bytes:])
+		if !b.allows(next) {
+			return cleanEnd(data[:used.bytes]), true
+		}
+		used = next
+	}
+	return data, false
+}
+
+// reach is a number of bytes that is sure to be over the budget, so that no
+// work is spent on the text beyond it.
+func (b budget) reach() int {
+	most := media.MaxSentChars * utf8.UTFMax
+	for _, bound := range [...]int{b.bytes, b.json} {
+		if bound > 0 {
+			most = min(most, bound)
+		}
+	}
+	return most + 2*utf8.UTFMax
+}
+
+func (b budget) allows(s size) bool {
+	return s.chars <= media.MaxSentChars && within(s.bytes, b.bytes) && within(s.lines, b.lines) &&
+		within(s.json, b.json) && within(s.tokens(), b.tokens)
+}
+
+func within(n, bound int) bool { return bound <= 0 || n <= bound }
+
+// cleanEnd moves a cut back to the end of a line, unless the line that it
+// falls in is most of the passage, as in minified JSON.
+func cleanEnd(data []byte) []byte {
+	if start := lineStart(data, len(data)); start >= len(data)-start {
+		return data[:start:start]
+	}
+	// Cutting "</filename>" short can leave a tag that was not there before.
+	if tag := indexTag(data, 0); tag >= 0 {
+		data = data[:tag]
+	}
+	return data[:len(data):len(data)]
+}
+
+// size measures a text, one character at a time.
+type size struct {
+	bytes, chars, lines, json int
+	cost                      int // in hundredths of a token
+	last                      rune
+}
+
+func measure(text []byte) size {
+	var s size
+	for s.bytes < len(text) {
+		s.add(text[s.bytes:])
+	}
+	return s
+}
+
+// add counts the first character of text.
+func (s *size) add(text []byte) {
+	r, width := utf8.DecodeRune(text)
+	if s.chars == 0 || s.last == '\n' {
+		s.lines++
+	}
+	s.bytes += width
+	s.chars++
+	s.json += jsonSize(r)
+	s.cost += tokenCost(s.last, r)
+	s.last = r
+}
+
+func (s size) tokens() int { return (s.cost + token - 1) / token }
+
+// jsonSize is the most that a backend's JSON encoder spends on a character:
+// Go's escapes <, > and &, and Python's everything outside ASCII.
+func jsonSize(r rune) int {
+	switch {
+	case r == '\n', r == '\r', r == '\t', r == '"', r == '\\':
+		return len(`\n`)
+	case r > 0xFFFF:
+		return len(`\ud83d\ude00`)
+	case r < ' ', r > '~', r == '<', r == '>', r == '&':
+		return len(`\u003c`)
+	}
+	return 1
+}

@@ -1,0 +1,170 @@
+package excerpt
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// contextBytes is how much of a long line is shown on each side of a match.
+const contextBytes = 200
+
+// find lists the matches of a phrase as grep does: numbered lines, with one
+// line of context on each side, under the heading of their page or sheet.
+func (d document) find(s span, phrase string, limit budget) (media.Passage, []byte) {
+	text := d.text[s.start:s.end]
+	haystack, needle := fold(text), fold([]byte(phrase))
+	list := listing{doc: d, source: text, line: s.lines.First}
+	list.write(0, summary(bytes.Count(haystack, needle), phrase, s.lines))
+	for piece := range surroundings(text, haystack, needle, limit.reach()) {
+		if list.add(piece); len(list.text) >= limit.reach() {
+			break
+		}
+	}
+
+	data, cut := limit.fit(list.text)
+	p := d.describe(data, list.linesIn(countLines(data)))
+	p.Cut, p.MidLine = cut, cut && endsMidLine(data)
+	return p, data
+}
+
+func summary(count int, phrase string, searched media.Range) string {
+	switch count {
+	case 0:
+		return fmt.Sprintf("No match for %s in lines %s. The search is literal and ignores case; try a shorter phrase.", quote(phrase), searched)
+	case 1:
+		return fmt.Sprintf("1 match for %s, with line numbers:", quote(phrase))
+	}
+	return fmt.Sprintf("%d matches for %s, with line numbers:", count, quote(phrase))
+}
+
+// fold returns a copy of text in one letter case, with every character at the
+// offset that it had. Line ends become spaces, so that a phrase is found even
+// where a page's layout wrapped it.
+func fold(text []byte) []byte {
+	folded := bytes.Clone(text)
+	for i := 0; i < len(folded); i++ {
+		switch c := folded[i]; {
+		case 'A' <= c && c <= 'Z':
+			folded[i] += 'a' - 'A'
+		case c == '\n':
+			folded[i] = ' '
+		case c >= utf8.RuneSelf:
+			r, width := utf8.DecodeRune(folded[i:])
+			if lower := unicode.ToLower(unicode.ToUpper(r)); utf8.RuneLen(lower) == width {
+				utf8.EncodeRune(folded[i:], lower)
+			}
+			i += width - 1
+		}
+	}
+	return folded
+}
+
+// piece is a range of bytes, which may start and end inside a line.
+type piece struct{ start, end int }
+
+// surroundings yields each match with its context, joining those that touch
+// until they are longer than any passage.
+func surroundings(text, haystack, needle []byte, longest int) iter.Seq[piece] {
+	return func(yield func(piece) bool) {
+		var open piece
+		for done := 0; open.end-open.start < longest; {
+			i := bytes.Index(haystack[done:], needle)
+			if i < 0 {
+				break
+			}
+			next := widen(text, piece{start: done + i, end: done + i + len(needle)})
+			done += i + len(needle)
+			switch {
+			case open == piece{}:
+				open = next
+			case next.start <= open.end:
+				open.end = next.end
+			case yield(open):
+				open = next
+			default:
+				return
+			}
+		}
+		if open != (piece{}) {
+			yield(open)
+		}
+	}
+}
+
+// widen adds the rest of a match's line and the lines on either side, as far
+// as contextBytes reaches.
+func widen(text []byte, match piece) piece {
+	from, to := max(match.start-contextBytes, 0), min(match.end+contextBytes, len(text))
+	for from < match.start && !utf8.RuneStart(text[from]) {
+		from++
+	}
+	for to > match.end && to < len(text) && !utf8.RuneStart(text[to]) {
+		to--
+	}
+	near := text[from:to]
+	start := lineStart(near, match.start-from)
+	return piece{start: from + lineStart(near, max(start-1, 0)), end: from + skipLines(near, match.end-1-from, 2)}
+}
+
+// listing is a search's answer as it is being written.
+type listing struct {
+	doc     document
+	source  []byte
+	offset  int // in source, up to which line is counted
+	line    int
+	section section // of the last row
+	text    []byte
+	rows    []int // the line that each row of text shows, or 0
+}
+
+func (l *listing) add(p piece) {
+	l.line += bytes.Count(l.source[l.offset:p.start], []byte{'\n'})
+	l.offset = p.start
+	l.write(0, "")
+	number, lead := l.line, ""
+	if endsMidLine(l.source[:p.start]) {
+		lead = "…"
+	}
+	for row := range bytes.Lines(l.source[p.start:p.end]) {
+		tail := ""
+		if endsMidLine(row) && p.end < len(l.source) && l.source[p.end] != '\n' {
+			tail = "…"
+		}
+		l.addRow(number, lead+string(bytes.TrimRight(row, "\r\n"))+tail)
+		number, lead = number+1, ""
+	}
+}
+
+func (l *listing) addRow(number int, row string) {
+	if row == "" {
+		return
+	}
+	s := l.doc.sectionAt(number)
+	if s != l.section {
+		l.section = s
+		l.write(0, string(bytes.TrimRight(l.doc.text[s.start:skipLines(l.doc.text, s.start, 1)], "\r\n")))
+	}
+	if number != s.lines.First {
+		l.write(number, fmt.Sprintf("%d: %s", number, row))
+	}
+}
+
+func (l *listing) write(number int, row string) {
+	l.text = append(append(l.text, row...), '\n')
+	l.rows = append(l.rows, number)
+}
+
+// linesIn returns the lines of the whole text that the first rows show.
+func (l *listing) linesIn(rows int) media.Range {
+	shown := slices.DeleteFunc(slices.Clone(l.rows[:rows]), func(line int) bool { return line == 0 })
+	if len(shown) == 0 {
+		return media.Range{}
+	}
+	return media.Range{First: shown[0], Last: shown[len(shown)-1]}
+}

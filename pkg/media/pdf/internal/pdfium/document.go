@@ -1,0 +1,110 @@
+package pdfium
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+
+	engine "github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/enums"
+	failures "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+)
+
+// Why a file does not open. Any other error from Open is not the file's fault.
+var (
+	ErrPassword   = errors.New("a password is needed")
+	ErrEncryption = errors.New("the encryption is unknown")
+	ErrDamaged    = errors.New("the file is damaged")
+)
+
+// Document is an open PDF, for one goroutine. Pages count from 1.
+type Document struct {
+	Pages int
+
+	engine engine.Pdfium
+	ref    references.FPDF_DOCUMENT
+}
+
+// Open parses a PDF. It waits while MaxOpen others are open.
+func Open(data []byte) (*Document, error) {
+	pool, err := shared()
+	if err != nil {
+		return nil, fmt.Errorf("compile PDFium: %w", err)
+	}
+	instance, err := pool.GetInstanceWithContext(context.Background())
+	if err != nil {
+		return nil, fmt.Errorf("start PDFium: %w", err)
+	}
+	d := &Document{engine: instance}
+	if err := d.load(data); err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Document) load(data []byte) error {
+	opened, err := d.engine.OpenDocument(&requests.OpenDocument{File: &data})
+	switch {
+	case errors.Is(err, failures.ErrPassword):
+		return ErrPassword
+	case errors.Is(err, failures.ErrSecurity):
+		return ErrEncryption
+	case err != nil:
+		return ErrDamaged
+	}
+	count, err := d.engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil || count.PageCount < 1 {
+		return ErrDamaged
+	}
+	d.ref, d.Pages = opened.Document, count.PageCount
+	return nil
+}
+
+// Close drops the document's memory whole, which is quicker than having
+// PDFium free it, and works after a crash inside PDFium too.
+func (d *Document) Close() { _ = d.engine.Kill() }
+
+func (d *Document) page(number int) requests.Page {
+	return requests.Page{ByIndex: &requests.PageByIndex{Document: d.ref, Index: number - 1}}
+}
+
+// Render draws a page as a viewer shows it, on white, with its annotations
+// and form fields, so that its long edge is the given number of pixels.
+func (d *Document) Render(number, edge int) (*image.RGBA, error) {
+	rendered, err := d.engine.RenderPageInPixels(&requests.RenderPageInPixels{
+		Page: d.page(number), Width: edge, Height: edge, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer rendered.Cleanup()
+	pixels := rendered.Result.Image
+	page := image.NewRGBA(pixels.Rect)
+	draw.Draw(page, page.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(page, page.Rect, (*image.NRGBA)(pixels), image.Point{}, draw.Over)
+	return page, nil
+}
+
+// Copy writes some pages as a new PDF, which is not encrypted.
+func (d *Document) Copy(first, last int) ([]byte, error) {
+	created, err := d.engine.FPDF_CreateNewDocument(&requests.FPDF_CreateNewDocument{})
+	if err != nil {
+		return nil, err
+	}
+	_, err = d.engine.FPDF_ImportPages(&requests.FPDF_ImportPages{
+		Source: d.ref, Destination: created.Document, PageRange: new(fmt.Sprintf("%d-%d", first, last)),
+	})
+	if err != nil {
+		return nil, err
+	}
+	saved, err := d.engine.FPDF_SaveAsCopy(&requests.FPDF_SaveAsCopy{Document: created.Document})
+	if err != nil {
+		return nil, err
+	}
+	return *saved.FileBytes, nil
+}
