@@ -1,0 +1,206 @@
+package media
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The MIME types of the Office formats. A macro-enabled file or a template has
+// the type of the plain format, since it is read in the same way.
+const (
+	DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+	XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+	PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
+	ODT  = "application/vnd.oasis.opendocument.text"
+	ODS  = "application/vnd.oasis.opendocument.spreadsheet"
+	ODP  = "application/vnd.oasis.opendocument.presentation"
+)
+
+// Binary is the MIME type of bytes in no known format.
+const Binary = "application/octet-stream"
+
+const (
+	plainText = "text/plain"
+	legacyDOC = "application/msword"
+	legacyXLS = "application/vnd.ms-excel"
+	legacyPPT = "application/vnd.ms-powerpoint"
+	binaryXLS = "application/vnd.ms-excel.sheet.binary.macroenabled.12"
+)
+
+// entry is a Type in a form that needs no work at start-up.
+type entry struct {
+	kind                          Kind
+	mime, extensions, description string
+}
+
+var catalogue = [...]entry{
+	{KindImage, "image/jpeg", ".jpg .jpeg .jpe .jfif", "a JPEG image"},
+	{KindImage, "image/png", ".png .apng", "a PNG image"},
+	{KindImage, "image/gif", ".gif", "a GIF image"},
+	{KindImage, "image/webp", ".webp", "a WebP image"},
+	{KindImage, "image/bmp", ".bmp", "a BMP image"},
+	{KindImage, "image/tiff", ".tiff .tif", "a TIFF image"},
+	{KindImage, "image/heic", ".heic", "a HEIC image"},
+	{KindImage, "image/heif", ".heif .hif", "a HEIF image"},
+	{KindImage, "image/avif", ".avif .avifs", "an AVIF image"},
+
+	{KindPDF, "application/pdf", ".pdf", "a PDF document"},
+
+	{KindOffice, DOCX, ".docx .docm .dotx .dotm", "a Word document"},
+	{KindOffice, XLSX, ".xlsx .xlsm .xltx .xltm", "an Excel workbook"},
+	{KindOffice, PPTX, ".pptx .pptm .ppsx .ppsm .potx .potm", "a PowerPoint presentation"},
+	{KindOffice, ODT, ".odt .ott", "an OpenDocument text"},
+	{KindOffice, ODS, ".ods .ots", "an OpenDocument spreadsheet"},
+	{KindOffice, ODP, ".odp .otp", "an OpenDocument presentation"},
+
+	{KindText, plainText, ".txt .text .log .ini .cfg .conf .env .properties .rst .adoc .org .tex .bib .srt .diff .patch " +
+		".c .h .cc .cpp .hpp .cs .go .rs .java .kt .scala .swift .dart .ts .tsx .jsx .vue .svelte .scss " +
+		".rb .php .pl .lua .r .jl .ex .hs .clj .sh .bash .zsh .ps1 .bat .sql .tf .proto .graphql", "a text file"},
+	{KindText, "text/markdown", ".md .markdown .mdx", "a Markdown file"},
+	{KindText, "text/csv", ".csv", "a CSV table"},
+	{KindText, "text/tab-separated-values", ".tsv", "a tab-separated table"},
+	{KindText, "application/json", ".json .geojson .ipynb .har", "a JSON file"},
+	{KindText, "application/x-ndjson", ".jsonl .ndjson", "a JSON Lines file"},
+	{KindText, "application/yaml", ".yaml .yml", "a YAML file"},
+	{KindText, "application/toml", ".toml", "a TOML file"},
+	{KindText, "application/xml", ".xml .xsd .xsl", "an XML file"},
+	{KindText, "text/html", ".html .htm", "an HTML page"},
+	{KindText, "text/css", ".css", "a style sheet"},
+	{KindText, "text/javascript", ".js .mjs .cjs", "a JavaScript file"},
+	{KindText, "text/x-python", ".py", "a Python file"},
+	{KindText, "text/rtf", ".rtf", "a Rich Text file"},
+	{KindText, "text/vtt", ".vtt", "a subtitle file"},
+	{KindText, "text/calendar", ".ics", "a calendar"},
+	{KindText, "message/rfc822", ".eml", "an email"},
+	{KindText, "image/svg+xml", ".svg", "an SVG drawing"},
+
+	{KindAudio, "audio/mpeg", ".mp3", "an MP3 recording"},
+	{KindAudio, "audio/wav", ".wav", "a WAV recording"},
+	{KindAudio, "audio/aac", ".aac", "an AAC recording"},
+	{KindAudio, "audio/flac", ".flac", "a FLAC recording"},
+	{KindAudio, "audio/ogg", ".ogg .oga .opus", "an Ogg recording"},
+	{KindAudio, "audio/mp4", ".m4a .m4b", "an M4A recording"},
+	{KindAudio, "audio/webm", ".webm .weba", "a WebM recording"},
+
+	{KindVideo, "video/mp4", ".mp4 .m4v", "an MP4 video"},
+	{KindVideo, "video/quicktime", ".mov", "a QuickTime video"},
+	{KindVideo, "video/mpeg", ".mpeg .mpg", "an MPEG video"},
+	{KindVideo, "video/webm", ".webm", "a WebM video"},
+	{KindVideo, "video/x-msvideo", ".avi", "an AVI video"},
+	{KindVideo, "video/x-ms-wmv", ".wmv", "a Windows Media video"},
+	{KindVideo, "video/x-flv", ".flv", "a Flash video"},
+	{KindVideo, "video/3gpp", ".3gp .3gpp .3g2", "a 3GPP video"},
+
+	{KindOther, legacyDOC, ".doc", "a Word 97-2003 document"},
+	{KindOther, legacyXLS, ".xls", "an Excel 97-2003 workbook"},
+	{KindOther, legacyPPT, ".ppt .pps", "a PowerPoint 97-2003 presentation"},
+	{KindOther, binaryXLS, ".xlsb", "an Excel binary workbook"},
+	{KindOther, "application/vnd.ms-outlook", ".msg", "an Outlook message"},
+	{KindOther, "application/epub+zip", ".epub", "an EPUB book"},
+	{KindOther, "application/zip", ".zip", "a ZIP archive"},
+	{KindOther, "application/gzip", ".gz .tgz", "a gzip archive"},
+	{KindOther, "application/x-tar", ".tar", "a tar archive"},
+	{KindOther, "application/x-7z-compressed", ".7z", "a 7-Zip archive"},
+	{KindOther, "application/vnd.rar", ".rar", "a RAR archive"},
+	{KindOther, "application/vnd.sqlite3", ".sqlite", "an SQLite database"},
+	{KindOther, "application/vnd.apache.parquet", ".parquet", "a Parquet table"},
+	{KindOther, "application/vnd.microsoft.portable-executable", ".exe .dll", "a Windows program"},
+	{KindOther, "image/vnd.adobe.photoshop", ".psd", "a Photoshop image"},
+	{KindOther, "image/jxl", ".jxl", "a JPEG XL image"},
+	{KindOther, "image/x-canon-cr3", ".cr3", "a Canon raw photo"},
+	{KindOther, "audio/aiff", ".aiff .aif", "an AIFF recording"},
+	{KindOther, "video/matroska", ".mkv", "a Matroska video"},
+	{KindOther, "video/mp2t", ".ts .m2ts", "an MPEG transport stream"},
+	{KindOther, Binary, "", "a binary file in an unknown format"},
+}
+
+func (e entry) typ() Type {
+	return Type{Kind: e.kind, MIME: e.mime, Extensions: strings.Fields(e.extensions), Description: e.description}
+}
+
+// Types lists the formats of a kind. Text and other files come in more formats
+// than any list holds: for those kinds it gives the common ones.
+func Types(kind Kind) []Type {
+	var types []Type
+	for _, e := range catalogue {
+		if e.kind == kind {
+			types = append(types, e.typ())
+		}
+	}
+	return types
+}
+
+// TypeByName returns the type that a file's name promises, which its bytes may
+// yet contradict. It reports false if the extension is unknown, or is used by
+// more than one format.
+func TypeByName(name string) (Type, bool) {
+	entries := entriesByName(name)
+	if len(entries) != 1 {
+		return Type{}, false
+	}
+	return entries[0].typ(), true
+}
+
+// Named settles what the bytes left open: which sort of text a file is.
+func (f Facts) Named(name string) Facts {
+	if f.Kind != KindText || f.MIME != plainText {
+		return f
+	}
+	for _, e := range entriesByName(name) {
+		if e.kind == KindText {
+			f.MIME = e.mime
+		}
+	}
+	return f
+}
+
+// Other gives the facts of a file whose content is not read.
+func Other(t Type) Facts {
+	facts := Facts{Kind: KindOther, MIME: t.MIME, Description: t.Description}
+	if facts.Description == "" {
+		facts.Description = typeByMIME(t.MIME).Description
+	}
+	if newer := newerFormat(t.MIME); newer != "" {
+		facts.Warnings = []Warning{{
+			Code:    WarnLegacyFormat,
+			Message: "This is " + facts.Description + ", whose text cannot be read. Save it as " + newer + " and attach it again.",
+		}}
+	}
+	return facts
+}
+
+func newerFormat(mime string) string {
+	switch mime {
+	case legacyDOC:
+		return ".docx"
+	case legacyXLS, binaryXLS:
+		return ".xlsx"
+	case legacyPPT:
+		return ".pptx"
+	}
+	return ""
+}
+
+// typeByMIME makes a type that is not in the catalogue one of KindOther.
+func typeByMIME(mime string) Type {
+	if i := slices.IndexFunc(catalogue[:], func(e entry) bool { return e.mime == mime }); i >= 0 {
+		return catalogue[i].typ()
+	}
+	return Type{Kind: KindOther, MIME: mime, Description: "a file of type " + mime}
+}
+
+func entriesByName(name string) []entry {
+	return entriesByExtension()[strings.ToLower(path.Ext(strings.TrimSpace(name)))]
+}
+
+var entriesByExtension = sync.OnceValue(func() map[string][]entry {
+	index := map[string][]entry{}
+	for _, e := range catalogue {
+		for extension := range strings.FieldsSeq(e.extensions) {
+			index[extension] = append(index[extension], e)
+		}
+	}
+	return index
+})

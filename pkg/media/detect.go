@@ -1,0 +1,156 @@
+package media
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+)
+
+const (
+	zipSignature  = "PK\x03\x04"
+	oleSignature  = "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"
+	pngSignature  = "\x89PNG\r\n\x1A\n"
+	jpegSignature = "\xFF\xD8\xFF"
+)
+
+// Detect names a file's type from its bytes, in at most six reads of at most
+// 256 KiB. It fails only if r does.
+//
+// Text is text/plain, or SVG, until [Facts.Named] says more. A container that
+// holds either sound or pictures is video until its tracks have been read.
+func Detect(r io.ReaderAt, size int64) (Type, error) {
+	file := &probe{source: r, size: size}
+	t := detect(file)
+	if file.failure != nil {
+		return Type{}, fmt.Errorf("detect the file's type: %w", file.failure)
+	}
+	return t, nil
+}
+
+func detect(file *probe) (t Type) {
+	// This runs outside the sandbox, where no file may stop the process.
+	defer func() {
+		if recover() != nil {
+			t = typeByMIME(Binary)
+		}
+	}()
+	head := file.bytesAt(0, headBytes)
+	switch {
+	case hasPrefix(head, zipSignature):
+		return typeByMIME(zipMIME(file, head))
+	case hasPrefix(head, oleSignature):
+		return oleType(file, head)
+	}
+	mime := signatureMIME(file, head)
+	// Many signatures are a few letters with which a note may begin, but the
+	// files that they mark do not go on for long without a zero byte.
+	onlyLetters := !hasPrefix(head, pngSignature, jpegSignature) && bytes.IndexByte(head, 0) < 0
+	text := hasWideBOM(head) || IsText(head) && (mime == Binary || onlyLetters)
+	switch {
+	case (text || mime == Binary) && isPDF(file, head, text):
+		mime = "application/pdf"
+	case text && mime != "image/svg+xml":
+		mime = plainText
+	case !text && mime == "image/svg+xml":
+		mime = Binary
+	}
+	return typeByMIME(mime)
+}
+
+// signatureMIME gives the canonical type that the first bytes suggest. Text
+// other than SVG, and PDF, are left for the caller to recognise.
+func signatureMIME(file *probe, head []byte) string {
+	if hasPrefix(head, pdfSignature) {
+		return Binary
+	}
+	// The library takes any file that holds a PDF near its start for one.
+	found := mimetype.Detect(bytes.ReplaceAll(head[:min(len(head), 4096)], []byte(pdfSignature), []byte("%pdf-")))
+	mime, _, _ := strings.Cut(found.String(), ";")
+	switch {
+	case mime == "image/svg+xml":
+		return mime
+	case descends(found, plainText):
+		return Binary
+	case descends(found, "video/mp4"):
+		return brandMIME(head, canonical(mime))
+	case mime == "audio/mpeg" && hasPrefix(head, "ID3"):
+		return taggedMIME(file, head)
+	case hasPrefix(head, "BM") && len(head) > 26 && binary.LittleEndian.Uint32(head[14:]) == 12:
+		return "image/bmp" // with the OS/2 header, which the library does not know
+	case mime == Binary && len(head) > 3*188 && head[0] == 'G' && head[188] == 'G' && head[2*188] == 'G' && !IsText(head):
+		return "video/mp2t"
+	}
+	return canonical(mime)
+}
+
+func descends(found *mimetype.MIME, ancestor string) bool {
+	return found != nil && (found.Is(ancestor) || descends(found.Parent(), ancestor))
+}
+
+func canonical(mime string) string {
+	switch mime {
+	case "image/apng":
+		return "image/png"
+	case "image/heic-sequence":
+		return "image/heic"
+	case "image/heif-sequence":
+		return "image/heif"
+	case "audio/x-m4a":
+		return "audio/mp4"
+	case "video/x-m4v", "video/vnd.dvb.file":
+		return "video/mp4"
+	case "video/3gpp2":
+		return "video/3gpp"
+	case "video/x-ms-asf":
+		return "video/x-ms-wmv"
+	}
+	return mime
+}
+
+// brandMIME refines the type of an ISO media file whose major brand is a
+// general one, by the other brands in its first box.
+func brandMIME(head []byte, mime string) string {
+	if mime != "video/mp4" && mime != "image/heif" {
+		return mime
+	}
+	end := min(len(head), int(binary.BigEndian.Uint32(head)))
+	for at := 8; at+4 <= end; at += 4 {
+		switch string(head[at : at+4]) {
+		case "avif", "avis":
+			return "image/avif"
+		case "heic", "heix":
+			return "image/heic"
+		case "crx ":
+			return "image/x-canon-cr3"
+		case "mif1":
+			mime = "image/heif"
+		}
+	}
+	return mime
+}
+
+// taggedMIME looks past an ID3 tag, which AAC and FLAC files may have too.
+func taggedMIME(file *probe, head []byte) string {
+	const headerBytes = 10
+	var length int64
+	for _, b := range head[6:headerBytes] {
+		length = length<<7 | int64(b)
+	}
+	if found := mimetype.Detect(file.bytesAt(headerBytes+length, 16)); found.Is("audio/aac") || found.Is("audio/flac") {
+		return found.String()
+	}
+	return "audio/mpeg"
+}
+
+func hasPrefix(data []byte, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if bytes.HasPrefix(data, []byte(prefix)) {
+			return true
+		}
+	}
+	return false
+}

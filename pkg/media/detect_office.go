@@ -1,0 +1,123 @@
+package media
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"io"
+	"slices"
+	"strings"
+)
+
+// zipMIME tells the formats that are ZIP archives apart by what they hold.
+func zipMIME(file *probe, head []byte) string {
+	names, declared := zipContents(file, head)
+	for _, mime := range []string{ODT, ODS, ODP, "application/epub+zip"} {
+		// Templates and master documents add a suffix.
+		if strings.HasPrefix(declared, mime) {
+			return mime
+		}
+	}
+	for i, name := range names {
+		names[i] = PartName(name)
+	}
+	holds := func(prefix string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, prefix) })
+	}
+	if holds("[content_types].xml") || holds("_rels/.rels") {
+		switch {
+		case holds("word/"):
+			return DOCX
+		case holds("xl/workbook.bin"):
+			return binaryXLS
+		case holds("xl/"):
+			return XLSX
+		case holds("ppt/"):
+			return PPTX
+		}
+	}
+	return "application/zip"
+}
+
+// PartName is the name of an entry in an Office file, in the one form that
+// stands for all the ways in which writers spell it.
+func PartName(name string) string {
+	return strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, `\`, "/")), "/")
+}
+
+// zipContents lists an archive's entries, and reads the one named "mimetype".
+func zipContents(file *probe, head []byte) (names []string, declared string) {
+	archive, _ := zip.NewReader(file, file.size)
+	if archive == nil {
+		return leadingEntries(head)
+	}
+	for _, f := range archive.File {
+		names = append(names, f.Name)
+	}
+	if i := slices.Index(names, "mimetype"); i >= 0 {
+		if r, err := archive.File[i].Open(); err == nil {
+			defer r.Close()
+			content, _ := io.ReadAll(io.LimitReader(r, 100))
+			declared = string(content)
+		}
+	}
+	return names, declared
+}
+
+// leadingEntries is zipContents for an archive whose index is lost or too
+// long, so that a document that is cut short is refused as a damaged document.
+func leadingEntries(head []byte) (names []string, declared string) {
+	const nameLengthAt, nameAt = 22, 26
+	for header := range bytes.SplitSeq(head, []byte(zipSignature)) {
+		if len(header) < nameAt {
+			continue
+		}
+		end := min(len(header), nameAt+int(binary.LittleEndian.Uint16(header[nameLengthAt:])))
+		names = append(names, string(header[nameAt:end]))
+		if len(names) == 1 && names[0] == "mimetype" {
+			declared = string(header[end:])
+		}
+	}
+	return names, declared
+}
+
+// oleType tells the formats that are OLE compound files apart by the first
+// telling name in their directory.
+func oleType(file *probe, head []byte) Type {
+	const (
+		mime          = "application/x-ole-storage"
+		sectorShiftAt = 30
+		directoryAt   = 48
+		entryBytes    = 128
+	)
+	if len(head) < directoryAt+4 {
+		return typeByMIME(mime)
+	}
+	sector := int64(binary.LittleEndian.Uint32(head[directoryAt:]))
+	directory := file.bytesAt((sector+1)<<min(head[sectorShiftAt], 12), probeBytes)
+	for entry := range slices.Chunk(directory, entryBytes) {
+		switch name := oleName(entry); {
+		case name == "EncryptedPackage", name == "EncryptionInfo":
+			// Which Office format it is, only the password can reveal.
+			return Type{Kind: KindOffice, MIME: mime, Description: "a password-protected Office file"}
+		case name == "WordDocument", name == "1Table", name == "0Table":
+			return typeByMIME(legacyDOC)
+		case name == "Workbook", name == "Book":
+			return typeByMIME(legacyXLS)
+		case name == "PowerPoint Document", name == "Current User":
+			return typeByMIME(legacyPPT)
+		case strings.HasPrefix(name, "__substg1.0_"):
+			return typeByMIME("application/vnd.ms-outlook")
+		}
+	}
+	return typeByMIME(mime)
+}
+
+// oleName reads a directory entry's UTF-16 name, as far as it is ASCII.
+func oleName(entry []byte) string {
+	var name []byte
+	for i := 0; i+1 < min(len(entry), 64) && entry[i] != 0 && entry[i+1] == 0; i += 2 {
+		name = append(name, entry[i])
+	}
+	return string(name)
+}

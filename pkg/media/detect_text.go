@@ -1,0 +1,68 @@
+package media
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+	"unicode/utf8"
+)
+
+// IsText reports whether data, which may stop in the middle of a character, is
+// text in UTF-8 or in another encoding that extends ASCII.
+func IsText(data []byte) bool {
+	// These appear in prose and in what a terminal prints.
+	const usual = 1<<'\a' | 1<<'\b' | 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r' | 1<<0x1B
+	var zeros, controls int
+	// DOS programs end a file with Ctrl-Z.
+	for _, b := range bytes.TrimSuffix(data, []byte{0x1A}) {
+		switch {
+		case b >= ' ' || uint32(usual)>>b&1 == 1:
+		case b == 0:
+			zeros++
+		default:
+			controls++
+		}
+	}
+	if zeros == 0 && controls <= len(data)/100 {
+		return true
+	}
+	// Binary data is next to never valid UTF-8, so what is valid may have more:
+	// control codes that separate fields, or the zeros that a crash leaves in a log.
+	return zeros <= len(data)/100 && controls <= len(data)/4 && utf8.Valid(withoutLastRune(data))
+}
+
+func withoutLastRune(data []byte) []byte {
+	end := len(data) - 1
+	for end > 0 && len(data)-end < utf8.UTFMax && !utf8.RuneStart(data[end]) {
+		end--
+	}
+	return data[:max(end, 0)]
+}
+
+// hasWideBOM reports whether head starts UTF-16 or UTF-32 text.
+func hasWideBOM(head []byte) bool {
+	return hasPrefix(head, "\xFF\xFE", "\xFE\xFF", "\x00\x00\xFE\xFF")
+}
+
+const pdfSignature = "%PDF-"
+
+// pdfStart matches a PDF's first line: the version alone, or with a comment or
+// the first object run on to it.
+var pdfStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\x{FEFF})?\s*%PDF-[\d.]*[ \t]*([\r\n%]|\d+ \d+ obj|$)`)
+})
+
+// isPDF tells a PDF, which may follow junk and may be all ASCII, from a text
+// that speaks of one.
+func isPDF(file *probe, head []byte, text bool) bool {
+	const window = 1024
+	at := bytes.Index(head[:min(len(head), window+len(pdfSignature)-1)], []byte(pdfSignature))
+	if at < 0 {
+		return false
+	}
+	if !text || pdfStart().Match(head) {
+		return true
+	}
+	tail := bytes.TrimRight(file.bytesAt(max(0, file.size-window), window), "\x00\t\r\n ")
+	return bytes.HasSuffix(tail, []byte("%%EOF")) && bytes.Contains(tail, []byte("startxref"))
+}
