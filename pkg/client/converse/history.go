@@ -1,0 +1,201 @@
+package converse
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/types"
+
+	"github.com/attache/attache/pkg/client"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// Message is a message of a chat history. Its content may hold the blocks that
+// [Ref], [ToolResultRef] and [ReadResult] make.
+type Message struct {
+	Role    types.ConversationRole
+	Content []types.ContentBlock
+	// Prefix is, for a reply, the Prefix of the [Request] that produced it.
+	Prefix string
+}
+
+// Request is what to send to the model.
+type Request struct {
+	Messages []types.Message
+	// ToolChoice is set only in the on_demand mode.
+	ToolChoice types.ToolChoice
+	// Prefix is to be stored with the reply. If the files before that reply
+	// ever change, Expand drops its reasoning, which Claude would reject.
+	Prefix string
+	// Expansion says how each file went, and why.
+	Expansion *wire.Expansion
+}
+
+// References have types of their own, so no text that a user or a tool writes
+// can be taken for one.
+type (
+	messageRef struct {
+		*types.ContentBlockMemberText
+		ref wire.Ref
+	}
+	resultRef struct {
+		*types.ToolResultContentBlockMemberText
+		ref wire.Ref
+	}
+)
+
+// Ref stands for a file in a message.
+func Ref(id string) types.ContentBlock {
+	return messageRef{&types.ContentBlockMemberText{Value: refText(id)}, wire.Ref{ID: id}}
+}
+
+// ToolResultRef stands for a file in the result of one of the caller's tools.
+func ToolResultRef(id string) types.ToolResultContentBlock {
+	return newResultRef(wire.Ref{ID: id, In: wire.InToolResult})
+}
+
+// ReadResult is the tool result that answers a call of read_attachment.
+func ReadResult(call types.ToolUseBlock) types.ContentBlock {
+	var arguments []byte
+	if call.Input != nil {
+		arguments, _ = call.Input.MarshalSmithyDocument() // unreadable arguments become a note
+	}
+	return &types.ContentBlockMemberToolResult{Value: types.ToolResultBlock{
+		ToolUseId: call.ToolUseId,
+		Content:   []types.ToolResultContentBlock{newResultRef(client.ReadRef(0, arguments))},
+	}}
+}
+
+func newResultRef(ref wire.Ref) resultRef {
+	return resultRef{&types.ToolResultContentBlockMemberText{Value: refText(ref.ID)}, ref}
+}
+
+func refText(id string) string { return wire.RefPrefix + strings.TrimPrefix(id, wire.RefPrefix) }
+
+// Expand returns the history with parts in place of its references, inserts
+// placed and stale reasoning dropped. It fills in req's Refs and Format, and
+// does not change history.
+func Expand(ctx context.Context, c *client.Client, req wire.ExpandRequest, history []Message) (*Request, error) {
+	req.Refs, req.Format = refsOf(history), wire.BedrockConverse
+	expansion, err := c.Expand(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	request := &Request{Expansion: expansion}
+	if request.Messages, err = assemble(history, expansion); err != nil {
+		return nil, err
+	}
+	if request.ToolChoice, err = ToolChoice(expansion.ToolChoice); err != nil {
+		return nil, err
+	}
+	if n := len(expansion.Prefixes); n > 0 {
+		request.Prefix = expansion.Prefixes[n-1].Hash
+	}
+	return request, nil
+}
+
+func refsOf(history []Message) []wire.Ref {
+	var refs []wire.Ref
+	for turn, message := range history {
+		add := func(ref wire.Ref) {
+			ref.Turn = turn
+			refs = append(refs, ref)
+		}
+		for _, block := range message.Content {
+			switch block := block.(type) {
+			case messageRef:
+				add(block.ref)
+			case *types.ContentBlockMemberToolResult:
+				for _, inner := range block.Value.Content {
+					if inner, ok := inner.(resultRef); ok {
+						add(inner.ref)
+					}
+				}
+			}
+		}
+	}
+	return refs
+}
+
+func assemble(history []Message, expansion *wire.Expansion) ([]types.Message, error) {
+	items := itemQueue(expansion.Items)
+	var messages []types.Message
+	for turn, message := range history {
+		content, err := items.fillMessage(message.Content)
+		if err != nil {
+			return nil, err
+		}
+		if isStale(message.Prefix, expansion.Prefixes) {
+			content = slices.DeleteFunc(content, isReasoning)
+		}
+		if len(content) > 0 {
+			messages = append(messages, types.Message{Role: message.Role, Content: content})
+		}
+		for _, insert := range expansion.Inserts {
+			if insert.AfterTurn != turn {
+				continue
+			}
+			inserted, err := Messages(insert.Messages)
+			if err != nil {
+				return nil, err
+			}
+			messages = append(messages, inserted...)
+		}
+	}
+	return messages, nil
+}
+
+func isStale(prefix string, current []wire.Prefix) bool {
+	return prefix != "" && !slices.ContainsFunc(current, func(p wire.Prefix) bool { return p.Hash == prefix })
+}
+
+func isReasoning(block types.ContentBlock) bool {
+	_, ok := block.(*types.ContentBlockMemberReasoningContent)
+	return ok
+}
+
+// itemQueue hands out items in the order in which refsOf met their references.
+type itemQueue []wire.Item
+
+func (q *itemQueue) next() wire.Item {
+	item := (*q)[0]
+	*q = (*q)[1:]
+	return item
+}
+
+func (q *itemQueue) fillMessage(blocks []types.ContentBlock) ([]types.ContentBlock, error) {
+	return flatMap(blocks, func(block types.ContentBlock) ([]types.ContentBlock, error) {
+		switch block := block.(type) {
+		case messageRef:
+			return Content(q.next().Parts)
+		case *types.ContentBlockMemberToolResult:
+			result := *block
+			var err error
+			result.Value.Content, err = q.fillToolResult(block.Value.Content)
+			return []types.ContentBlock{&result}, err
+		}
+		return []types.ContentBlock{block}, nil
+	})
+}
+
+func (q *itemQueue) fillToolResult(blocks []types.ToolResultContentBlock) ([]types.ToolResultContentBlock, error) {
+	return flatMap(blocks, func(block types.ToolResultContentBlock) ([]types.ToolResultContentBlock, error) {
+		if _, ok := block.(resultRef); ok {
+			return ToolResultContent(q.next().Parts)
+		}
+		return []types.ToolResultContentBlock{block}, nil
+	})
+}
+
+func flatMap[T any](values []T, replace func(T) ([]T, error)) ([]T, error) {
+	all := make([]T, 0, len(values))
+	for _, value := range values {
+		replaced, err := replace(value)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, replaced...)
+	}
+	return all, nil
+}
