@@ -1,11 +1,19 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
+	"encoding/json/jsontext"
+	jsonv2 "encoding/json/v2"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
 )
 
 // safeLine spells out whatever a terminal would act on instead of showing, so
@@ -35,15 +43,30 @@ func safeText(s string) string {
 	return b.String()
 }
 
-// isTerminalControl includes the characters that reorder text, which can
-// disguise a file's extension.
+// isTerminalControl includes the characters that separate or reorder text,
+// which can disguise a file's extension.
 func isTerminalControl(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+	return unicode.IsControl(r) || '\u2028' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
 }
 
-// printJSON writes v as one line.
+// warn writes one line to standard error.
+func warn(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "attache:", safeLine(fmt.Sprintf(format, args...)))
+}
+
+// printJSON writes v as one line. It escapes the controls that JSON allows too.
 func printJSON(w io.Writer, v any) error {
-	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(false)
-	return enc.Encode(v)
+	rest, err := jsonv2.Marshal(v, json.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	for i := bytes.IndexFunc(rest, isTerminalControl); i >= 0; i = bytes.IndexFunc(rest, isTerminalControl) {
+		r, size := utf8.DecodeRune(rest[i:])
+		fmt.Fprintf(out, `%s\u%04x`, rest[:i], r)
+		rest = rest[i+size:]
+	}
+	out.Write(rest)
+	out.WriteByte('\n')
+	return out.Flush()
 }
