@@ -82,6 +82,12 @@ func open(data []byte, mime string) (src source, err error) {
 		src, err = openGIF(data)
 	case "image/webp":
 		src, err = openWebP(data)
+	case "image/bmp":
+		src, err = openBMP(data)
+	case "image/tiff":
+		src, err = openTIFF(data)
+	case "image/heic", "image/heif", "image/avif":
+		src, err = openHEIF(data)
 	default:
 		err = media.Refuse(media.UnsupportedMedia, "%s is not an image format that can be read", mime)
 	}

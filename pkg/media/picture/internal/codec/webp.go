@@ -125,9 +125,9 @@ func (c webpChunks) decode(width, height int) (image.Image, error) {
 	// The library leaves lossy samples in video range, which looks washed out.
 	switch img := img.(type) {
 	case *image.YCbCr:
-		colour.Coding{Matrix: colour.BT601}.ToJFIF(img)
+		colour.WidenVideoRange(img)
 	case *image.NYCbCrA:
-		colour.Coding{Matrix: colour.BT601}.ToJFIF(&img.YCbCr)
+		colour.WidenVideoRange(&img.YCbCr)
 	}
 	return img, err
 }

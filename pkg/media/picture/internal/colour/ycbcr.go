@@ -1,35 +1,110 @@
 package colour
 
-import "image"
-
-// Matrix coefficients, as ITU-T H.273 numbers them.
-const (
-	BT601 = 6
+import (
+	"encoding/binary"
+	"image"
+	"math"
 )
 
-// Coding says how video stores colour as luma and chroma.
+// Coding says how video stores colour as luma and two chroma planes.
 type Coding struct {
+	// Matrix is a number from ITU-T H.273.
 	Matrix int
-	// FullRange is false when black is 16 and white is 235.
+	// FullRange is false for video range, where black is 16 and white is 235.
 	FullRange bool
 }
 
-// ToJFIF rewrites an image in place to the coding that image.YCbCr assumes.
-func (c Coding) ToJFIF(img *image.YCbCr) {
-	if !c.FullRange {
-		stretch(img.Y, 16, 0, 219)
-		stretch(img.Cb, 128, 128, 224)
-		stretch(img.Cr, 128, 128, 224)
+// In video range, the levels that 8-bit luma and chroma span.
+const (
+	videoBlack      = 16
+	videoLumaSpan   = 219
+	videoChromaSpan = 224
+	neutralChroma   = 128
+)
+
+// WidenVideoRange rewrites an image in place to the full range that
+// image.YCbCr assumes.
+func WidenVideoRange(img *image.YCbCr) {
+	widen := func(plane []byte, from, to, span float64) {
+		var table [256]byte
+		for v := range table {
+			table[v] = toByte((float64(v)-from)*255/span + to)
+		}
+		for i, v := range plane {
+			plane[i] = table[v]
+		}
 	}
+	widen(img.Y, videoBlack, 0, videoLumaSpan)
+	widen(img.Cb, neutralChroma, neutralChroma, videoChromaSpan)
+	widen(img.Cr, neutralChroma, neutralChroma, videoChromaSpan)
 }
 
-// stretch moves the level from to the level to, and widens span levels to 255.
-func stretch(plane []byte, from, to, span float64) {
-	var table [256]byte
-	for v := range table {
-		table[v] = toByte((float64(v)-from)*255/span + to)
+// ToRGB returns a function that fills a row of 8-bit RGBA, except for its
+// alpha, from a row of each plane. Samples deeper than 8 bits take two bytes,
+// low byte first. It reports false if the matrix is not a plain linear one.
+func (c Coding) ToRGB(depth int) (convert func(rgba, y, cb, cr []byte), ok bool) {
+	weights, ok := c.weights()
+	const fraction = 20
+	var m [3][3]int
+	offset := [3]int{1 << (fraction - 1), 1 << (fraction - 1), 1 << (fraction - 1)}
+	for plane := range 3 {
+		zero, span := c.levels(depth, plane > 0 && c.Matrix != 0)
+		for channel := range 3 {
+			m[channel][plane] = int(math.Round(weights[channel][plane] * 255 / float64(span) * (1 << fraction)))
+			offset[channel] -= m[channel][plane] * zero
+		}
 	}
-	for i, v := range plane {
-		plane[i] = table[v]
+	sample := func(plane []byte, x int) int {
+		if depth > 8 {
+			return int(binary.LittleEndian.Uint16(plane[2*x:]))
+		}
+		return int(plane[x])
 	}
+	return func(rgba, y, cb, cr []byte) {
+		for x := range len(rgba) / 4 {
+			a, b, c := sample(y, x), sample(cb, x), sample(cr, x)
+			for channel := range 3 {
+				w := &m[channel]
+				rgba[4*x+channel] = byte(min(max((w[0]*a+w[1]*b+w[2]*c+offset[channel])>>fraction, 0), 255))
+			}
+		}
+	}, ok
+}
+
+// levels gives a plane's zero, and how many levels it spans.
+func (c Coding) levels(depth int, chroma bool) (zero, span int) {
+	zero, span = videoBlack, videoLumaSpan
+	if chroma {
+		zero, span = neutralChroma, videoChromaSpan
+	} else if c.FullRange {
+		zero = 0
+	}
+	if c.FullRange {
+		return zero << (depth - 8), 1<<depth - 1
+	}
+	return zero << (depth - 8), span << (depth - 8)
+}
+
+// weights gives red, green and blue in terms of the three planes.
+func (c Coding) weights() (w [3][3]float64, ok bool) {
+	var red, blue float64
+	switch c.Matrix {
+	case 0: // GBR
+		return [3][3]float64{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}, true
+	case 1: // BT.709
+		red, blue = 0.2126, 0.0722
+	case 2, 4, 5, 6: // BT.601, which is also the default
+		red, blue = 0.299, 0.114
+	case 7: // SMPTE 240M
+		red, blue = 0.212, 0.087
+	case 8: // YCgCo
+		return [3][3]float64{{1, -1, 1}, {1, 1, 0}, {1, -1, -1}}, true
+	case 9: // BT.2020
+		red, blue = 0.2627, 0.0593
+	default:
+		return w, false
+	}
+	green := 1 - red - blue
+	toRed, toBlue := 2*(1-red), 2*(1-blue)
+	return [3][3]float64{{1, 0, toRed}, {1, -toBlue * blue / green, -toRed * red / green}, {1, toBlue, 0}}, true
 }

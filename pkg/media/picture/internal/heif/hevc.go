@@ -1,0 +1,84 @@
+package heif
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/attache/attache/pkg/media/picture/internal/rare"
+)
+
+// decodeHEVC has libheif return full-size planes, and converts them to RGB.
+func (m *machine) decodeHEVC(t tile, inherited boxes) (rows, error) {
+	config := slices.Clone(t.properties.find("hvcC"))
+	s, err := readStream(config)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkHEVC(t, s, config); err != nil {
+		return nil, err
+	}
+	// The container's word on colour overrides the stream's.
+	points, ok := inherited.codePoints()
+	if !ok {
+		points = s.points
+	}
+	if s.chroma == monochrome {
+		points.Matrix = unspecified
+	}
+	toRGB, ok := points.ToRGB(s.lumaDepth)
+	if !ok {
+		return nil, rare.Variant("HEIF", fmt.Sprintf("colour matrix %d", points.Matrix))
+	}
+	p, err := hevcProgram()
+	if err != nil {
+		return nil, err
+	}
+	config[configChroma] |= chroma444 // libheif upsamples to what is stated here.
+	file := standalone("heic", t, box{"hvcC", config}, sizeProperty(s.size.X, s.size.Y))
+	stride := s.stride()
+	plane := stride * s.size.Y
+	_, pixels, err := m.run(p, file, 3*plane, func(j job) []uint64 {
+		const headerOnly = 0
+		width, height, space, chroma, premultiplied := j.results, j.results+4, j.results+8, j.results+12, j.results+16
+		return []uint64{j.file, j.fileSize, headerOnly, width, height, space, chroma, premultiplied, j.pixels}
+	})
+	row := make([]byte, 4*t.bounds.Dx())
+	return func(y int) []byte {
+		toRGB(row, pixels[y*stride:], pixels[plane+y*stride:], pixels[2*plane+y*stride:])
+		return row
+	}, err
+}
+
+// stride is the length of a row of a plane, as libheif pads it.
+func (s stream) stride() int {
+	bytes := max(64, (s.size.X+1)&^1) * ((s.lumaDepth + 7) / 8)
+	return (bytes + 15) &^ 15
+}
+
+// checkHEVC looks for what libde265 would paint over without an error.
+func checkHEVC(t tile, s stream, config []byte) error {
+	const mostPadding = 128
+	if !s.size.Sub(t.bounds.Size()).In(image.Rect(0, 0, mostPadding, mostPadding)) {
+		return errors.New("its size differs from the one in its header")
+	}
+	if s.chroma != monochrome && s.lumaDepth != s.chromaDepth {
+		return rare.Variant("HEIF", "different depths for brightness and colour")
+	}
+	if config[configLengthSize]&3 != 3 {
+		return rare.Variant("HEIF", "short HEVC length fields")
+	}
+	// HEVC escapes runs of zeros, so a long one is a hole: a download that was
+	// given its full size and never finished.
+	data := t.data()
+	if bytes.Contains(data, make([]byte, 64)) {
+		return errors.New("a part of it is blank")
+	}
+	r := reader{data: data}
+	for r.err == nil && r.at < 8*len(data) {
+		r.take(r.bits(32))
+	}
+	return r.err
+}
