@@ -1,0 +1,103 @@
+/**
+ * @import { User } from "../src/index.js"
+ * @import { AttacheComposer, SendEvent } from "../src/composer/element.js"
+ * @import { Example } from "./panel.js"
+ */
+import "../src/composer/element.js";
+import { takeDrops } from "../src/composer/intake.js";
+import { Panel } from "./panel.js";
+import { loadSession, newConversation, saveSession } from "./session.js";
+import { Transcript } from "./transcript.js";
+
+/** @param {string} selector */
+export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
+/** Plays both sides of a chat app: the browser with its composer, and the backend. */
+export class App {
+  #user;
+  #panels;
+  #session = loadSession();
+  #transcript = new Transcript(find("#turns"));
+  #composer = /** @type {AttacheComposer} */ (find("attache-composer"));
+  /** @type {AbortController[]} */
+  #expanding = [];
+
+  /**
+   * @param {User} user
+   * @param {Example[]} examples
+   */
+  constructor(user, examples) {
+    this.#user = user;
+    const defaults = [examples[0].name, examples[examples.length - 1].name];
+    this.#panels = ["Send to", "Compare with"].map((title, column) => {
+      const model = this.#session.models[column] ?? defaults[column];
+      return new Panel(title, examples, model, () => this.#expand(column));
+    });
+  }
+
+  start() {
+    find("#models").append(...this.#panels.map(({ element }) => element));
+    find("#restart").addEventListener("click", () => this.#restart());
+    takeDrops(document.body, (files) => this.#composer.addFiles(files));
+    this.#composer.getToken = (scope) => this.#user.token(scope);
+    this.#composer.addEventListener("attache-send", (event) => {
+      const sent = /** @type {SendEvent} */ (event);
+      sent.waitUntil(this.#send(sent));
+    });
+    this.#open();
+  }
+
+  #open() {
+    this.#composer.setAttribute("conversation", this.#session.conversation);
+    this.#transcript.clear();
+    for (const turn of this.#session.turns) this.#transcript.append(turn);
+    this.#expandAll();
+  }
+
+  #restart() {
+    // If this fails, the files go when they have been unused for long enough.
+    this.#user.deleteConversation(this.#session.conversation).catch(() => {});
+    this.#session = { ...this.#session, ...newConversation() };
+    this.#open();
+    this.#composer.focus();
+  }
+
+  /** @param {SendEvent} event */
+  async #send({ message, files }) {
+    const { conversation, turns } = this.#session;
+    await this.#user.attach(conversation, message.attachments, { message: String(turns.length) });
+    if (conversation !== this.#session.conversation) return;
+    const turn = { text: message.content, files };
+    turns.push(turn);
+    const element = this.#transcript.append(turn);
+    await this.#expandAll();
+    element.scrollIntoView({ block: "start" });
+  }
+
+  #expandAll() {
+    find("#empty").hidden = this.#session.turns.length > 0;
+    return Promise.all(this.#panels.map((_, column) => this.#expand(column)));
+  }
+
+  /** @param {number} column */
+  async #expand(column) {
+    this.#session.models = this.#panels.map(({ model }) => model);
+    saveSession(this.#session);
+    this.#composer.setAttribute("model", this.#session.models[0]);
+
+    this.#expanding[column]?.abort();
+    this.#expanding[column] = new AbortController();
+    const { signal } = this.#expanding[column];
+    const { conversation, turns } = this.#session;
+    const panel = this.#panels[column];
+    // Even turns are the person's: a reply would stand between each two.
+    const refs = turns.flatMap(({ files }, n) => files.map(({ id }) => ({ id, turn: 2 * n })));
+    this.#transcript.wait(column);
+    const outcome = await this.#user
+      .expand({ model: panel.model, conversation, refs, delivery: "inline", signal })
+      .catch((/** @type {Error} */ error) => error);
+    if (signal.aborted) return;
+    panel.show(outcome);
+    this.#transcript.show(column, panel.label, outcome);
+  }
+}

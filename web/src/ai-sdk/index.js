@@ -1,0 +1,114 @@
+// For versions 6 and 7 of the Vercel AI SDK. Types are structural, so that
+// this package depends on neither.
+
+/**
+ * @import { User } from "../backend/client.js"
+ * @import { ExpandOptions, Expansion, Native } from "../wire.js"
+ * @import { SdkModel } from "./parts.js"
+ */
+import { hashBefore } from "../backend/turns.js";
+import { READ_TOOL_NAME, REF_PREFIX } from "../wire.js";
+import { sendable } from "./parts.js";
+import { refsOf, rewrite, stamp } from "./prompt.js";
+import { targetOf } from "./target.js";
+
+/**
+ * @typedef {object} OwnOptions
+ * @property {string} [model] host/model. Worked out from the wrapped model, unless given.
+ * @property {(expansion: Expansion) => void} [onExpand] Told what the model is about to get.
+ */
+
+/**
+ * @typedef {Omit<ExpandOptions, "model" | "read_tool"> & OwnOptions} MiddlewareOptions
+ * @typedef {Record<string, RegExp[]>} Urls
+ */
+
+/**
+ * @typedef {object} Middleware
+ * @property {"v3"} specificationVersion
+ * @property {(call: {model: {supportedUrls: Urls | PromiseLike<Urls>}}) => Promise<Urls>} overrideSupportedUrls
+ * @property {(call: {params: Native, model: SdkModel}) => Promise<Native>} transformParams
+ * @property {(call: {params: object, doGenerate: () => PromiseLike<Native>}) => Promise<Native>} wrapGenerate
+ * @property {(call: {params: object, doStream: () => PromiseLike<Native>}) => Promise<Native>} wrapStream
+ */
+
+/**
+ * Makes middleware for `wrapLanguageModel`. It expands every file part whose
+ * URL is an `attachment:` reference, and answers the read_attachment tool.
+ * @param {User} user
+ * @param {MiddlewareOptions} options
+ * @returns {Middleware}
+ */
+export function attacheMiddleware(user, { onExpand, ...options }) {
+  /** @type {WeakMap<object, string>} */
+  const prefixHashes = new WeakMap();
+  /** @param {object} params */
+  const stamper = (params) => (/** @type {Native} */ piece) =>
+    stamp(piece, prefixHashes.get(params) ?? "");
+
+  return {
+    specificationVersion: "v3",
+
+    // The SDK tries to download any URL that the model does not claim.
+    async overrideSupportedUrls({ model }) {
+      const urls = await model.supportedUrls;
+      return { ...urls, "*": [...(urls["*"] ?? []), new RegExp(`^${REF_PREFIX}`)] };
+    },
+
+    async transformParams({ params, model }) {
+      const refs = refsOf(params.prompt);
+      if (refs.length === 0) return params;
+      const expansion = await user.expand({
+        ...options,
+        ...targetOf(model, options),
+        refs,
+        read_tool: params.tools?.some((/** @type {Native} */ t) => t.name === READ_TOOL_NAME),
+        signal: params.abortSignal,
+      });
+      expansion.items = expansion.items.map((item) => sendable(item, model));
+      onExpand?.(expansion);
+      const expanded = { ...params, prompt: rewrite(params.prompt, expansion, model) };
+      if (expansion.tool_choice) expanded.toolChoice = { type: "tool", toolName: READ_TOOL_NAME };
+      prefixHashes.set(expanded, hashBefore(expansion, params.prompt.length));
+      return expanded;
+    },
+
+    async wrapGenerate({ params, doGenerate }) {
+      const result = await doGenerate();
+      return { ...result, content: result.content.map(stamper(params)) };
+    },
+
+    async wrapStream({ params, doStream }) {
+      const result = await doStream();
+      const mark = stamper(params);
+      const marking = new TransformStream({ transform: (piece, out) => out.enqueue(mark(piece)) });
+      return { ...result, stream: result.stream.pipeThrough(marking) };
+    },
+  };
+}
+
+/**
+ * Makes the read_attachment tool, to spread into `tools`. A history keeps only
+ * the call: the middleware fills in the result for each request.
+ * @param {User} user
+ * @returns {Promise<{read_attachment: {description: string, inputSchema: Native, execute: () => Promise<string>}}>}
+ */
+export async function attacheTools(user) {
+  // The tool is the same for every model; this format gives it as plain JSON Schema.
+  const { description, input_schema } = (await user.model("anthropic/claude")).read_tool;
+  const schema = () => structuredClone(input_schema);
+  // A Standard Schema that lets all through: the service answers a mistake with a note.
+  const standard = {
+    version: 1,
+    vendor: "attache",
+    validate: (/** @type {unknown} */ value) => ({ value }),
+    jsonSchema: { input: schema, output: schema },
+  };
+  return {
+    [READ_TOOL_NAME]: {
+      description,
+      inputSchema: { "~standard": standard },
+      execute: async () => "The file was not read: the Attaché middleware is not on this model.",
+    },
+  };
+}

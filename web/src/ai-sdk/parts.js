@@ -1,0 +1,91 @@
+// Turns a provider's parts into the AI SDK's, such that the SDK's provider
+// package writes the same parts again.
+
+import { joinTexts } from "../backend/dialects.js";
+/**
+ * @import { Media } from "../content.js"
+ * @import { Item, Native } from "../wire.js"
+ */
+import { contentOf } from "../content.js";
+
+/** @typedef {{provider: string, modelId: string, specificationVersion: string}} SdkModel */
+
+/**
+ * @param {Native[]} parts
+ * @param {SdkModel} model
+ * @returns {Native[]}
+ */
+export function sdkParts(parts, model) {
+  return parts
+    .flatMap(contentOf)
+    .map((part) => ("text" in part ? { type: "text", text: part.text } : filePart(part, model)));
+}
+
+/**
+ * Turns an item into a note if the SDK would throw on its media. The SDK's
+ * Bedrock package takes no sound and, before version 7, no video.
+ * @param {Item} item
+ * @param {SdkModel} model
+ * @returns {Item}
+ */
+export function sendable(item, model) {
+  if (model.provider !== "amazon-bedrock") return item;
+  const kinds = isVersion6(model) ? ["audio", "video"] : ["audio"];
+  const kind = kinds.find((key) => item.parts.some((part) => key in part));
+  if (!kind) return item;
+  const reason = `this version of the AI SDK cannot send ${kind} to Bedrock`;
+  const text = `[An attached file was left out, because ${reason}. Do not guess at what it holds.]`;
+  return { id: item.id, as: "note", tokens: 0, reason, parts: [{ text }] };
+}
+
+/**
+ * Makes a tool result's output of parts in the AI SDK's shape.
+ * @param {Native[]} parts
+ * @param {SdkModel} model
+ */
+export function sdkOutput(parts, model) {
+  // Where a tool result is text alone, providers would send a list as its JSON.
+  if (parts.every(({ type }) => type === "text")) {
+    return { type: "text", value: joinTexts(parts, "text") };
+  }
+  return { type: "content", value: isVersion6(model) ? parts.map(version6ResultPart) : parts };
+}
+
+/**
+ * @param {Native} message One of expand's inserts.
+ * @param {SdkModel} model
+ */
+export function sdkMessage({ role, content, parts, images }, model) {
+  const own = parts ?? (Array.isArray(content) ? content : [{ content }, { images: images ?? [] }]);
+  return { role: role === "model" ? "assistant" : role, content: sdkParts(own, model) };
+}
+
+/**
+ * @param {Media} media
+ * @param {SdkModel} model
+ */
+function filePart({ mediaType, base64, url, name, citations, detail, resolution }, model) {
+  const cited = citations ? { citations: { enabled: true } } : {};
+  const providerOptions = {
+    anthropic: cited,
+    bedrock: cited,
+    openai: { imageDetail: detail },
+    azure: { imageDetail: detail },
+    google: { mediaResolution: resolution },
+  };
+  const plain = url ? new URL(url) : base64;
+  const tagged = url ? { type: "url", url: plain } : { type: "data", data: plain };
+  const data = isVersion6(model) ? plain : tagged;
+  return { type: "file", mediaType, filename: name, data, providerOptions };
+}
+
+/** @param {Native} part */
+function version6ResultPart(part) {
+  if (part.type !== "file") return part;
+  return { ...part, type: part.mediaType.startsWith("image/") ? "image-data" : "file-data" };
+}
+
+/** @param {SdkModel} model */
+function isVersion6({ specificationVersion }) {
+  return specificationVersion === "v3";
+}

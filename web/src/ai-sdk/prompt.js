@@ -1,0 +1,128 @@
+/**
+ * @import { Answer } from "../backend/turns.js"
+ * @import { Native, Ref } from "../wire.js"
+ * @import { SdkModel } from "./parts.js"
+ */
+import { dropping } from "../backend/dialects.js";
+import { dealer, hashBefore, insertsAfter, readRef } from "../backend/turns.js";
+import { READ_TOOL_NAME, REF_PREFIX } from "../wire.js";
+import { sdkMessage, sdkOutput, sdkParts } from "./parts.js";
+
+/**
+ * Lists the references of an AI SDK prompt, in the order that `rewrite` meets them.
+ * @param {Native[]} prompt
+ * @returns {Ref[]}
+ */
+export function refsOf(prompt) {
+  /** @type {Map<string, unknown>} */
+  const inputs = new Map();
+  return prompt.flatMap(({ role, content }, turn) => {
+    if (role === "system") return [];
+    return content.flatMap((/** @type {Native} */ part) => {
+      if (part.type === "tool-call") inputs.set(part.toolCallId, part.input);
+      if (role === "user") return idsIn([part]).map((id) => ({ id, turn }));
+      if (role !== "tool") return [];
+      if (isRead(part)) return [readRef(inputs.get(part.toolCallId), turn)];
+      return idsIn(outputParts(part)).map((id) => ({ id, turn, in: "tool_result" }));
+    });
+  });
+}
+
+/**
+ * Replaces a prompt's references with expand's answer to them.
+ * @param {Native[]} prompt
+ * @param {Answer} answer
+ * @param {SdkModel} model
+ * @returns {Native[]}
+ */
+export function rewrite(prompt, answer, model) {
+  const deal = dealer(answer);
+  const next = () => sdkParts(deal(1), model);
+  /** @param {Native[]} parts */
+  const resolve = (parts) => parts.flatMap((part) => (idOf(part) ? inherit(next(), part) : part));
+
+  /** @param {Native} part */
+  function result(part) {
+    if (isRead(part)) return { ...part, output: sdkOutput(next(), model) };
+    if (idsIn(outputParts(part)).length === 0) return part;
+    return { ...part, output: sdkOutput(resolve(outputParts(part)), model) };
+  }
+
+  return prompt.flatMap((message, turn) => {
+    switch (message.role) {
+      case "user":
+        return { ...message, content: resolve(message.content) };
+      case "assistant":
+        return dropping((part) => isStale(part, hashBefore(answer, turn)))(message) ?? [];
+      case "tool":
+        return [
+          { ...message, content: message.content.map(result) },
+          ...insertsAfter(answer, turn).map((insert) => sdkMessage(insert, model)),
+        ];
+      default:
+        return message;
+    }
+  });
+}
+
+/**
+ * Marks a piece of a reply's reasoning with the files that it was made from.
+ * The SDK hands the mark back when the reply is in a later prompt.
+ * @param {Native} piece
+ * @param {string} prefixHash
+ */
+export function stamp(piece, prefixHash) {
+  // In a stream the last metadata replaces the rest, so a mark alone would wipe the signature.
+  if (!piece.type.startsWith("reasoning") || !piece.providerMetadata) return piece;
+  return { ...piece, providerMetadata: { ...piece.providerMetadata, attache: { prefixHash } } };
+}
+
+/**
+ * @param {Native} part
+ * @param {string} hash
+ */
+function isStale({ type, providerOptions: options }, hash) {
+  const byClaude = options?.anthropic ?? options?.bedrock ?? options?.amazonBedrock;
+  return type === "reasoning" && Boolean(byClaude) && (options.attache?.prefixHash ?? "") !== hash;
+}
+
+/**
+ * Options on a reference, such as a cache marker, go to the last part made of it.
+ * @param {Native[]} parts
+ * @param {Native} reference
+ */
+function inherit(parts, { providerOptions = {} }) {
+  const last = parts.at(-1);
+  const merged = { ...last.providerOptions };
+  for (const [provider, options] of Object.entries(providerOptions)) {
+    merged[provider] = { ...merged[provider], ...options };
+  }
+  return parts.with(-1, { ...last, providerOptions: merged });
+}
+
+/** @param {Native} part */
+function isRead({ type, toolName }) {
+  return type === "tool-result" && toolName === READ_TOOL_NAME;
+}
+
+/**
+ * @param {Native} result
+ * @returns {Native[]}
+ */
+function outputParts({ output }) {
+  return output?.type === "content" ? output.value : [];
+}
+
+/** @param {Native[]} parts */
+function idsIn(parts) {
+  return parts.flatMap((part) => idOf(part) ?? []);
+}
+
+/**
+ * Each version of the SDK, and each place in a prompt, keeps a file's URL elsewhere.
+ * @param {Native} part
+ */
+function idOf({ url, data }) {
+  const location = String(url ?? (data instanceof URL ? data : data?.url));
+  return location.startsWith(REF_PREFIX) ? location : undefined;
+}

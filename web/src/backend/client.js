@@ -1,0 +1,145 @@
+/**
+ * @import { Attachment, ExpandOptions, ExpandRequest, Expansion, Format, Native, Token } from "../wire.js"
+ * @import { Message } from "./history.js"
+ */
+import { Api } from "../api.js";
+import { bareId, Files } from "../files.js";
+import { complete } from "./blobs.js";
+import { Cache } from "./cache.js";
+import { assemble, refsOf } from "./history.js";
+import { hashBefore } from "./turns.js";
+
+/** @typedef {{signal?: AbortSignal}} Abortable */
+
+/** A backend's client. Make one and keep it: it holds the cache of downloads. */
+export class Attache {
+  #url;
+  #apiKey;
+  #cache;
+
+  /**
+   * @param {object} options
+   * @param {string | URL | undefined} options.url Where the service is.
+   * @param {string | undefined} options.apiKey
+   * @param {number} [options.cacheSize] Characters of downloads to keep between calls.
+   */
+  constructor({ url, apiKey, cacheSize = 128_000_000 }) {
+    if (!url || !apiKey) throw new TypeError("Attache needs a url and an apiKey.");
+    this.#url = url;
+    this.#apiKey = apiKey;
+    this.#cache = new Cache(cacheSize);
+  }
+
+  /**
+   * Acts for one end user. This makes no call.
+   * @param {string} id Your own id for them.
+   */
+  user(id) {
+    // Were undefined let through, everyone without an id would be one user.
+    if (typeof id !== "string" || !id) throw new TypeError("A user's id must be a string.");
+    const headers = {
+      Authorization: `Bearer ${this.#apiKey}`,
+      // Spaces too, because HTTP trims them and " ann" would become "ann".
+      "Attache-User": id.replace(/[^!-~]|%/gu, encodeURIComponent),
+    };
+    return new User(new Api(this.#url, { headers: async () => headers }), this.#cache);
+  }
+}
+
+/** Everything that a backend can do for one end user. `Attache.user` makes it. */
+export class User extends Files {
+  #api;
+  #cache;
+
+  /**
+   * @param {Api} api
+   * @param {Cache} cache
+   */
+  constructor(api, cache) {
+    super(api);
+    this.#api = api;
+    this.#cache = cache;
+  }
+
+  /**
+   * Mints a token that this user's browser may hold.
+   * @param {{conversation?: string, ttl_seconds?: number} & Abortable} [options]
+   * @returns {Promise<Token>}
+   */
+  token({ signal, ...body } = {}) {
+    return this.#api.call("POST", ["tokens"], { body, signal });
+  }
+
+  /**
+   * Holds files for a conversation, and checks the limits on their number.
+   * @param {string} conversation
+   * @param {string[]} ids Ids or references. With none, no call is made.
+   * @param {{message?: string} & Abortable} [options]
+   * @returns {Promise<Attachment[]>}
+   */
+  async attach(conversation, ids, { message, signal } = {}) {
+    if (ids.length === 0) return [];
+    const path = ["conversations", conversation, "attachments"];
+    const body = { ids: ids.map(bareId), message };
+    return (await this.#api.call("POST", path, { body, signal })).attachments;
+  }
+
+  /**
+   * Turns references into parts for one model, downloading only what is new.
+   * @param {ExpandRequest & Abortable} request
+   * @returns {Promise<Expansion>}
+   */
+  async expand({ signal, delivery = "linked", ...request }) {
+    const body = { ...request, delivery };
+    const answer = await this.#api.call("POST", ["expand"], { body, signal });
+    return complete(answer, this.#cache, signal);
+  }
+
+  /**
+   * Turns a stored history into the messages to send to one model. The history
+   * is left as it is. Store `prefixHash` with the reply, so that its thinking
+   * is kept for as long as the model would accept it.
+   * @param {Message[]} history
+   * @param {ExpandOptions & Abortable} options
+   * @returns {Promise<{messages: Native[], prefixHash: string, expansion?: Expansion}>}
+   *   `expansion` is absent when the history has no files.
+   */
+  async messages(history, options) {
+    // The caller may add to the history while the call is under way.
+    const stored = [...history];
+    const refs = refsOf(stored);
+    const expansion = refs.length > 0 ? await this.expand({ ...options, refs }) : undefined;
+    const answer = expansion ?? (await this.#answerWithoutFiles(options));
+    const prefixHash = hashBefore(answer, stored.length);
+    return { messages: assemble(stored, answer), prefixHash, expansion };
+  }
+
+  /**
+   * A chat without files should neither wait for the service nor fail with it.
+   * @param {ExpandOptions & Abortable} options
+   */
+  async #answerWithoutFiles({ model, format, signal }) {
+    const ask = async () => (await this.model(model, { signal })).format;
+    format ??= /** @type {Format} */ (await this.#cache.get(`format ${model}`, ask));
+    return { format, items: [], inserts: [], prefixes: [] };
+  }
+
+  /**
+   * Deletes a conversation's files, except those that another one holds.
+   * @param {string} conversation
+   * @param {Abortable} [options]
+   * @returns {Promise<void>}
+   */
+  async deleteConversation(conversation, { signal } = {}) {
+    await this.#api.call("DELETE", ["conversations", conversation], { signal });
+  }
+
+  /**
+   * Erases all that this user has.
+   * @param {Abortable} [options]
+   * @returns {Promise<void>}
+   */
+  async erase({ signal } = {}) {
+    await this.#api.call("DELETE", ["user"], { signal });
+  }
+}

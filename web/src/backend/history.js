@@ -1,0 +1,115 @@
+/**
+ * @import { Format, Native, Ref } from "../wire.js"
+ * @import { Answer } from "./turns.js"
+ */
+import { dialects, textParts } from "./dialects.js";
+import { dealer, hashBefore, insertsAfter, readRef } from "./turns.js";
+
+/**
+ * One stored message. With a `role` and a string for `content` it suits every
+ * provider. Fields not listed here, and content that is not a string, are
+ * taken to be in the provider's own shape and pass through.
+ * @typedef {object} MessageFields
+ * @property {string} [role]
+ * @property {any} [content]
+ * @property {string[]} [attachments] References, on a user's message or a tool's result.
+ * @property {string} [prefixHash] On a reply: the one that came with the messages it answers.
+ * @property {string} [callId] With the role "tool": the call that this is the result of.
+ * @property {string} [name] With `callId`: the tool's name.
+ * @property {unknown} [read] With `callId`: the arguments of a read_attachment call.
+ */
+
+/**
+ * @typedef {MessageFields & Record<string, any>} Message
+ * @typedef {{turn: number, messages: Message[]}} Turn
+ */
+
+/**
+ * Lists a history's references in order. Text is never searched for them, so
+ * that nothing a user types or a tool returns can attach a file.
+ * @param {Message[]} history
+ * @returns {Ref[]}
+ */
+export function refsOf(history) {
+  return turnsOf(history).flatMap(({ turn, messages }) =>
+    messages.flatMap((message) => refsOfMessage(message, turn)),
+  );
+}
+
+/**
+ * Writes a history as a provider's messages, from expand's answer to its references.
+ * @param {Message[]} history
+ * @param {Answer & {format: Format}} answer
+ * @returns {Native[]}
+ */
+export function assemble(history, answer) {
+  const dialect = dialects[answer.format];
+  const deal = dealer(answer);
+  /** @param {Message} message */
+  const filesOf = (message) => deal(refsOfMessage(message, 0).length);
+
+  /** @param {Message} message */
+  function result(message) {
+    const { callId = "", name, content } = message;
+    const text = typeof content === "string" ? content : JSON.stringify(content);
+    return { callId, name, parts: [...textParts(text, dialect.text), ...filesOf(message)] };
+  }
+
+  /**
+   * @param {Message} message
+   * @param {number} turn
+   */
+  function write(message, turn) {
+    const { attachments: _, prefixHash = "", ...own } = message;
+    const written = dialect.message(own, filesOf(message));
+    const stale = own.role === "assistant" && prefixHash !== hashBefore(answer, turn);
+    return stale && dialect.withoutThinking ? (dialect.withoutThinking(written) ?? []) : written;
+  }
+
+  return turnsOf(history).flatMap(({ turn, messages }) => [
+    ...(messages.every(isResult)
+      ? dialect.results(messages.map(result))
+      : messages.flatMap((message) => write(message, turn))),
+    ...insertsAfter(answer, turn),
+  ]);
+}
+
+/**
+ * Tool results that stand together are one turn: nothing may come between them.
+ * @param {Message[]} history
+ */
+function turnsOf(history) {
+  /** @type {Turn[]} */
+  const turns = [];
+  for (const [turn, message] of history.entries()) {
+    const last = turns.at(-1);
+    if (isResult(message) && isResult(last?.messages[0])) last?.messages.push(message);
+    else turns.push({ turn, messages: [message] });
+  }
+  return turns;
+}
+
+/** @param {Message} [message] */
+function isResult(message) {
+  return message?.role === "tool" && "callId" in message;
+}
+
+/**
+ * @param {Message} message
+ * @param {number} turn
+ * @returns {Ref[]}
+ */
+function refsOfMessage(message, turn) {
+  const ids = message.attachments ?? [];
+  if (!Array.isArray(ids) || ids.some((id) => typeof id !== "string")) {
+    throw new TypeError(`history[${turn}].attachments must be a list of references.`);
+  }
+  if (isResult(message)) {
+    const read = message.read === undefined ? [] : [readRef(message.read, turn)];
+    return [...ids.map((id) => /** @type {Ref} */ ({ id, turn, in: "tool_result" })), ...read];
+  }
+  if (ids.length > 0 && message.role !== "user") {
+    throw new TypeError(`history[${turn}]: files go on a user's message, or a tool's with callId.`);
+  }
+  return ids.map((id) => ({ id, turn }));
+}

@@ -1,0 +1,89 @@
+// How files are put into words, for a person and for a model.
+
+/** @import { As, Attachment } from "../wire.js" */
+
+/** @type {Record<As, string>} */
+export const FORMS = {
+  native: "The file itself",
+  provider_file: "The file itself",
+  text: "Text",
+  preview: "A preview",
+  page_images: "Pictures of pages",
+  note: "A note only",
+};
+
+/**
+ * In decimal units, as the service's messages have it.
+ * @param {number} bytes
+ */
+export function formatSize(bytes) {
+  if (bytes < 1000) return count(bytes, "byte");
+  const units = ["kB", "MB", "GB"];
+  let value = bytes / 1000;
+  for (; value >= 999.95 && units.length > 1; value /= 1000) units.shift();
+  return `${Number(value.toFixed(1))} ${units[0]}`;
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function count(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/**
+ * A file's extent and size: "12 pages · 2.2 MB".
+ * @param {Attachment} record
+ */
+export function facts({ kind, pages, sheets, lines, width, height, seconds, size }) {
+  const extent =
+    (sheets?.length && count(sheets.length, "sheet")) ||
+    (pages && count(pages, kind === "pdf" ? "page" : "slide")) ||
+    (seconds && duration(seconds)) ||
+    (width && `${width} × ${height}`) ||
+    (lines && count(lines, "line"));
+  return [extent, formatSize(size)].filter(Boolean).join(" · ");
+}
+
+/** @param {number} seconds */
+function duration(seconds) {
+  const whole = Math.ceil(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/**
+ * Shows the characters with which a name could break a line or read backwards.
+ * @param {string} name
+ */
+export function printable(name) {
+  return name.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");
+}
+
+/** @param {string} clause */
+export function sentence(clause) {
+  return clause.charAt(0).toUpperCase() + clause.slice(1).replace(/(?<![.!?])$/, ".");
+}
+
+/**
+ * The service begins a refusal with the file's name, which the tray already shows.
+ * @param {string} name
+ * @param {Error} error
+ */
+export function causeOf(name, { message }) {
+  return sentence(message.startsWith(`${name}: `) ? message.slice(name.length + 2) : message);
+}
+
+/**
+ * Tells a model about files that it will not get, so that it does not make them up.
+ * @param {{name: string, cause: string}[]} failures
+ */
+export function failureNote(failures) {
+  const quote = (/** @type {string} */ text) => JSON.stringify(printable(text));
+  return failures
+    .map(
+      ({ name, cause }) =>
+        `[The file ${quote(name)} could not be attached, so you have not seen it. Cause: ${quote(cause)}]`,
+    )
+    .join("\n");
+}

@@ -1,0 +1,71 @@
+/** @import { UploadTarget } from "./wire.js" */
+import { AttacheError } from "./error.js";
+import { tap, watched } from "./http.js";
+import { retry } from "./retry.js";
+
+/**
+ * @callback Transport
+ * @param {UploadTarget} target
+ * @param {Blob} file
+ * @param {(bytes: number) => void} onBytes
+ * @param {AbortSignal} signal
+ * @returns {Promise<number>} The HTTP status.
+ */
+
+const ALREADY_STORED = 412;
+const EARLIER_TRY_STILL_OPEN = 409;
+
+/**
+ * Stores a file's bytes at the URL that the service signed for them.
+ * @param {UploadTarget} target
+ * @param {Blob} file
+ * @param {(bytes: number) => void} onBytes
+ * @param {AbortSignal} [signal]
+ */
+export function put(target, file, onBytes, signal) {
+  const transport = "XMLHttpRequest" in globalThis ? putByXhr : putByFetch;
+  return retry(async () => {
+    const status = await watched((signal, alive) => {
+      /** @param {number} bytes */
+      const report = (bytes) => {
+        alive();
+        onBytes(bytes);
+      };
+      return transport(target, file, report, signal);
+    }, signal);
+    if (status < 300 || status === ALREADY_STORED) return;
+    const code = status === EARLIER_TRY_STILL_OPEN ? "network" : "http_error";
+    throw new AttacheError(code, `The upload was refused with HTTP ${status}.`, { status });
+  }, signal);
+}
+
+/**
+ * A browser's fetch cannot report an upload's progress over HTTP/1.1, which S3 speaks.
+ * @type {Transport}
+ */
+function putByXhr({ method, url, headers }, file, onBytes, signal) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open(method, url);
+    for (const [name, value] of Object.entries(headers)) {
+      // The browser insists on setting this one itself.
+      if (name.toLowerCase() !== "content-length") request.setRequestHeader(name, value);
+    }
+    request.upload.onprogress = ({ loaded }) => onBytes(loaded);
+    request.onloadend = () => (request.status ? resolve(request.status) : reject(signal.reason));
+    signal.addEventListener("abort", () => request.abort());
+    request.send(file);
+  });
+}
+
+/** @type {Transport} */
+async function putByFetch({ method, url, headers }, file, onBytes, signal) {
+  const sized = new Headers(headers);
+  sized.set("Content-Length", String(file.size));
+  // With a redirect ruled out, fetch keeps no copy of the body for one.
+  const streaming = { duplex: "half", redirect: /** @type {const} */ ("error"), window: null };
+  const body = tap(file.stream(), onBytes);
+  const response = await fetch(url, { method, headers: sized, body, signal, ...streaming });
+  await response.body?.cancel();
+  return response.status;
+}

@@ -1,0 +1,124 @@
+// The JSON of the HTTP API, as types. Names are the API's own.
+
+/**
+ * @typedef {"anthropic" | "bedrock-converse" | "openai-responses" | "openai-chat" | "gemini" | "ollama"} Format
+ * @typedef {"native" | "text" | "preview" | "page_images" | "provider_file" | "note"} As
+ * @typedef {"image" | "pdf" | "office" | "text" | "audio" | "video" | "other"} Kind
+ * @typedef {{code: string, message: string}} Notice
+ * @typedef {{token: string, expires_at: string}} Token
+ * @typedef {{method: string, url: string, headers: Record<string, string>}} UploadTarget
+ */
+
+/**
+ * A part or a message in a provider's own shape, which that provider's SDK types.
+ * @typedef {any} Native
+ */
+
+/**
+ * How one file reaches one model.
+ * @typedef {object} Delivery
+ * @property {As} as
+ * @property {number} tokens
+ * @property {string} [coverage]
+ * @property {string} [reason] Why the model gets less than the whole file.
+ */
+
+/**
+ * The record of one file.
+ * @typedef {object} Attachment
+ * @property {string} id
+ * @property {string} ref What a chat history keeps.
+ * @property {"pending" | "ready" | "rejected"} status
+ * @property {string} name
+ * @property {number} size
+ * @property {string} [sha256]
+ * @property {Kind} [kind]
+ * @property {string} [mime] From the bytes, not the name.
+ * @property {string} [summary] One line for a person.
+ * @property {number} [pages]
+ * @property {number[]} [pages_without_text]
+ * @property {string[]} [sheets]
+ * @property {number} [lines]
+ * @property {string} [encoding] Of a text file that was not UTF-8.
+ * @property {number} [width]
+ * @property {number} [height]
+ * @property {boolean} [resized]
+ * @property {number} [seconds]
+ * @property {Notice[]} [warnings]
+ * @property {Notice} [error]
+ * @property {string} [download_url] The original. Lives 15 minutes.
+ * @property {string} [preview_url] An image's model copy. Lives 15 minutes.
+ * @property {Delivery} [delivery] Only when a model was named.
+ */
+
+/**
+ * A model's limits for one whole request.
+ * @typedef {object} Limits
+ * @property {number} [context_tokens]
+ * @property {number} [request_bytes]
+ * @property {number} [images]
+ * @property {number} [image_bytes]
+ * @property {number} [image_pixels] The long edge.
+ * @property {number} [documents]
+ * @property {number} [document_bytes]
+ * @property {number} [pages]
+ */
+
+/**
+ * What one model can be given.
+ * @typedef {object} Model
+ * @property {string} name
+ * @property {Format} format
+ * @property {boolean} known False when the model got the cautious profile.
+ * @property {{kind: Kind, as: As, types: string[], extensions: string[], max_bytes: number}[]} accepted_media
+ * @property {Limits} limits
+ * @property {Native} read_tool The read_attachment tool's definition.
+ * @property {string} instructions A line for the system prompt.
+ */
+
+/**
+ * One mention of a file.
+ * @typedef {object} Ref
+ * @property {string} id With or without the attachment: prefix.
+ * @property {number} turn The index of the message that carries it.
+ * @property {"message" | "tool_result"} [in]
+ * @property {Record<string, unknown>} [read] The read_attachment arguments other than id.
+ */
+
+/**
+ * @typedef {object} ExpandOptions
+ * @property {string} model host/model
+ * @property {string} conversation
+ * @property {Format} [format]
+ * @property {string[]} [fallbacks] Other models that must accept the same parts.
+ * @property {{tokens?: number, bytes?: number}} [budget]
+ * @property {Limits} [limits] Overrides of the model's profile.
+ * @property {"auto" | "high"} [detail]
+ * @property {"text"} [degrade] Send no media.
+ * @property {boolean} [strict] Fail instead of degrading.
+ * @property {boolean} [read_tool] The model has the read_attachment tool.
+ * @property {"eager" | "on_demand"} [mode]
+ * @property {"inline" | "linked"} [delivery] Linked unless given. Either way, parts come back whole.
+ */
+
+/**
+ * @typedef {ExpandOptions & {refs: Ref[]}} ExpandRequest
+ * @typedef {Delivery & {id: string, parts: Native[]}} Item
+ * @typedef {{tokens: number, bytes: number, by_kind: Partial<Record<Kind, number>>, max_tokens: number, max_bytes: number}} Usage
+ * @typedef {{sha256: string, size: number, url: string, pointers: string[], encoding: "base64" | "utf-8", suffix?: string}} LinkedBlob
+ */
+
+/**
+ * @typedef {object} Expansion
+ * @property {Format} format
+ * @property {Item[]} items One for each reference, in order.
+ * @property {{after_turn: number, messages: Native[]}[]} inserts
+ * @property {{turn: number, hash: string}[]} prefixes
+ * @property {Usage} usage
+ * @property {Notice[]} [warnings]
+ * @property {number} [num_ctx] For Ollama: send it in options.
+ * @property {Native} [tool_choice] Makes the model read a new file first.
+ */
+
+export const REF_PREFIX = "attachment:";
+export const READ_TOOL_NAME = "read_attachment";
