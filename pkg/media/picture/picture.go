@@ -1,84 +1,96 @@
-// Package picture makes the copies of an image that a model is shown.
+// Package picture makes the copies of an image that a model is shown: upright,
+// sRGB, opaque, free of metadata, and within a size in pixels and in bytes.
+//
+// A source draws its rows on a canvas, which scales them as they arrive. Only
+// the small result is turned, converted to sRGB and encoded.
 package picture
 
 import (
-	"bytes"
+	"cmp"
 	"image"
-	_ "image/gif" // registers the format
-	"image/jpeg"
-	"image/png"
-
-	"golang.org/x/image/draw"
 
 	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/picture/internal/colour"
 )
 
-// Prepare makes an image's model copy.
+// Prepare makes an image's model copy. Its errors are of type *media.Refusal.
 func Prepare(data []byte, mime string, limits media.Limits) (media.Prepared, error) {
-	img, err := decode(data, limits)
+	src, err := open(data, mime, limits)
 	if err != nil {
 		return media.Prepared{}, err
 	}
-	model, err := encode(img, img.Bounds(), mime != "image/jpeg", limits.MaxDimension, media.MaxModelBytes)
-	size := img.Bounds().Size()
-	return media.Prepared{Model: &model, Facts: media.Facts{Width: size.X, Height: size.Y, Resized: model.Width != size.X}}, err
+	images, err := src.render(media.Rendition{MaxDimension: limits.MaxDimension, MaxBytes: media.MaxModelBytes})
+	if err != nil {
+		return media.Prepared{}, err
+	}
+	model, size := &images[0], src.uprightSize()
+	return media.Prepared{Model: model, Facts: media.Facts{
+		Width:    size.X,
+		Height:   size.Y,
+		Resized:  size != image.Pt(model.Width, model.Height),
+		Warnings: src.Warnings,
+	}}, nil
 }
 
-// Render makes the images of a rendition of media.FormImage.
+// Render makes the images of a rendition of media.FormImage. A crop is cut to
+// the image's edges. Caps that are left at zero are those of a model copy.
+// Its errors are of type *media.Refusal.
 func Render(data []byte, mime string, r media.Rendition, limits media.Limits) ([]media.Image, error) {
-	img, err := decode(data, limits)
+	src, err := open(data, mime, limits)
 	if err != nil {
 		return nil, err
 	}
-	area := img.Bounds()
-	if c := r.Crop; c != (media.Rect{}) {
-		area = area.Intersect(image.Rect(c.X, c.Y, c.X+c.Width, c.Y+c.Height))
+	r.MaxDimension, r.MaxBytes = cmp.Or(r.MaxDimension, limits.MaxDimension), cmp.Or(r.MaxBytes, media.MaxModelBytes)
+	return src.render(r)
+}
+
+// Encode makes a model copy of sRGB pixels, such as a rendered page.
+func Encode(img image.Image, maxDimension int, maxBytes int64) (media.Image, error) {
+	images, err := fromPixels(img).render(media.Rendition{MaxDimension: maxDimension, MaxBytes: maxBytes})
+	if err != nil {
+		return media.Image{}, err
 	}
-	images := make([]media.Image, max(r.Tiles, 1))
+	return images[0], nil
+}
+
+func (src source) render(r media.Rendition) ([]media.Image, error) {
+	turn := orientationOf(src.Orientation)
+	views, err := turn.views(src.uprightSize(), r)
+	if err != nil {
+		return nil, err
+	}
+	c, err := src.paint(views)
+	if err != nil {
+		return nil, err
+	}
+	// Viewers take an image whose profile is unusable to be sRGB.
+	toSRGB, profileErr := colour.ToSRGB(src.ICC)
+
+	whole := image.Pt(src.Width, src.Height)
+	if views[0].size == whole && turn == (orientation{}) && toSRGB == nil && !c.transparent {
+		if file := src.bare(src.ICC != nil && profileErr == nil); file != nil && int64(len(file)) <= r.MaxBytes {
+			return []media.Image{{Data: file, MIME: src.mime, Width: whole.X, Height: whole.Y}}, nil
+		}
+	}
+
+	images := make([]media.Image, len(views))
 	for i := range images {
-		band := area
-		band.Min.Y, band.Max.Y = area.Min.Y+area.Dy()*i/len(images), area.Min.Y+area.Dy()*(i+1)/len(images)
-		if images[i], err = encode(img, band, mime != "image/jpeg", r.MaxDimension, r.MaxBytes); err != nil {
+		picture := c.raster(i).turned(turn)
+		picture.convert(toSRGB)
+		if images[i], err = picture.encode(src.Lossless, r.MaxBytes); err != nil {
 			return nil, err
 		}
 	}
 	return images, nil
 }
 
-// Encode makes a model copy of pixels that are already decoded.
-func Encode(img image.Image, maxDimension int, maxBytes int64) (media.Image, error) {
-	return encode(img, img.Bounds(), true, maxDimension, maxBytes)
-}
-
-func decode(data []byte, limits media.Limits) (image.Image, error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if err == nil && int64(config.Width)*int64(config.Height) > limits.MaxPixels {
-		return nil, media.Refuse(media.TooManyPixels, "the image is %d by %d pixels", config.Width, config.Height)
+// paint draws the source on white, and again on a dark ground if white turns
+// out to hide it.
+func (src source) paint(views []view) (*canvas, error) {
+	c := &canvas{views: views, ground: white}
+	if err := src.draw(c); err != nil || !c.survey.needsDarkGround() {
+		return c, err
 	}
-	img, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, media.Refuse(media.Corrupt, "the image is damaged (%v)", err)
-	}
-	return img, nil
-}
-
-func encode(img image.Image, area image.Rectangle, lossless bool, maxDimension int, maxBytes int64) (media.Image, error) {
-	long := max(area.Dx(), area.Dy(), 1)
-	for edge := min(long, maxDimension); edge > 0; edge = edge * 3 / 4 {
-		w, h := max(1, (area.Dx()*edge+long/2)/long), max(1, (area.Dy()*edge+long/2)/long)
-		dst := image.NewRGBA(image.Rect(0, 0, w, h))
-		draw.Draw(dst, dst.Rect, image.White, image.Point{}, draw.Src)
-		draw.CatmullRom.Scale(dst, dst.Rect, img, area, draw.Over, nil)
-		var out bytes.Buffer
-		if lossless && png.Encode(&out, dst) == nil && int64(out.Len()) <= maxBytes {
-			return media.Image{Data: out.Bytes(), MIME: "image/png", Width: w, Height: h}, nil
-		}
-		for _, quality := range []int{85, 70, 50} {
-			out.Reset()
-			if jpeg.Encode(&out, dst, &jpeg.Options{Quality: quality}) == nil && int64(out.Len()) <= maxBytes {
-				return media.Image{Data: out.Bytes(), MIME: "image/jpeg", Width: w, Height: h}, nil
-			}
-		}
-	}
-	return media.Image{}, media.Refuse(media.TooLarge, "no copy of the image fits in %s", media.FormatSize(maxBytes))
+	c = &canvas{views: views, ground: dark}
+	return c, src.draw(c)
 }

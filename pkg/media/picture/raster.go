@@ -1,0 +1,117 @@
+package picture
+
+import (
+	"image"
+
+	"github.com/attache/attache/pkg/media/picture/internal/colour"
+	"github.com/attache/attache/pkg/media/picture/internal/pixel"
+	"github.com/attache/attache/pkg/media/picture/internal/plane"
+)
+
+// raster is a scaled, opaque picture: one plane of grey or of RGB, or else Y
+// followed by Cb and Cr at half its width and height.
+type raster []plane.Plane
+
+var halved = image.Pt(2, 2)
+
+func (r raster) size() image.Point { return image.Pt(r[0].Width, r[0].Height) }
+
+// turned makes the picture upright, and spoils r.
+func (r raster) turned(o orientation) raster {
+	for i, p := range r {
+		if o.mirror {
+			p.Mirror()
+		}
+		if o.flip {
+			p.Flip()
+		}
+		if o.transpose {
+			r[i] = p.Transposed()
+		}
+	}
+	return r
+}
+
+// scaled returns a copy of another size.
+func (r raster) scaled(size image.Point) raster {
+	c := canvasFor(r.size(), size)
+	c.drawPlane(wholeLayer(r.size(), r[0].Channels), r[0].Pix, r[0].Stride)
+	for _, p := range r[1:] {
+		c.drawPlane(chromaLayer(r.size(), halved), p.Pix, p.Stride)
+	}
+	return c.raster(0)
+}
+
+// planar converts RGB to YCbCr, and leaves anything else as it is.
+func (r raster) planar() raster {
+	if r[0].Channels == 1 {
+		return r
+	}
+	size := r.size()
+	c, full := canvasFor(size, size), chromaLayer(size, image.Pt(1, 1))
+	writeY, writeCb, writeCr := c.add(wholeLayer(size, 1)), c.add(full), c.add(full)
+	y, cb, cr := make([]byte, size.X), make([]byte, size.X), make([]byte, size.X)
+	for row := range size.Y {
+		pixel.Split(y, cb, cr, r[0].Row(row))
+		writeY(y)
+		writeCb(cb)
+		writeCr(cr)
+	}
+	return c.raster(0)
+}
+
+// convert brings the picture into sRGB, in place.
+func (r raster) convert(t *colour.Transform) {
+	switch {
+	case t == nil:
+	case len(r) > 1:
+		r.convertYCbCr(t)
+	case r[0].Channels == 1:
+		t.Apply(r[0].Pix, 1)
+	default:
+		for y := range r[0].Height {
+			t.Apply(r[0].Row(y), 3)
+		}
+	}
+}
+
+// convertYCbCr converts colours at the resolution of chroma, which is all the
+// colour there is and a quarter of the work. Luma goes through the tone curve
+// at full resolution, and then follows what the colours did beyond that.
+func (r raster) convertYCbCr(t *colour.Transform) {
+	luma, cb, cr := r[0], r[1], r[2]
+	c := canvasFor(r.size(), r.size())
+	c.drawPlane(chromaLayer(r.size(), image.Pt(1, 1)), luma.Pix, luma.Stride)
+	coarse := c.raster(0)[0]
+
+	tone := toneCurve(t)
+	rgb, converted := make([]byte, 3*cb.Width), make([]byte, cb.Width)
+	for y := range cb.Height {
+		pixel.Merge(rgb, coarse.Row(y), cb.Row(y), cr.Row(y))
+		t.Apply(rgb, 3)
+		pixel.Split(converted, cb.Row(y), cr.Row(y), rgb)
+		tone(coarse.Row(y))
+		for fine := 2 * y; fine < min(2*y+2, luma.Height); fine++ {
+			tone(luma.Row(fine))
+			pixel.Nudge(luma.Row(fine), coarse.Row(y), converted)
+		}
+	}
+}
+
+// toneCurve returns what the transform does to greys. For Display P3, which
+// phones use, that is nothing.
+func toneCurve(t *colour.Transform) func(row []byte) {
+	var ramp [256]byte
+	for v := range ramp {
+		ramp[v] = byte(v)
+	}
+	curve := ramp
+	if t.Apply(curve[:], 1); curve == ramp {
+		return func([]byte) {}
+	}
+	return func(row []byte) {
+		for x, v := range row {
+			row[x] = curve[v]
+		}
+	}
+}

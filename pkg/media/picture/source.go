@@ -1,0 +1,147 @@
+package picture
+
+import (
+	"errors"
+	"image"
+	"io"
+	"math"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/picture/internal/codec"
+	"github.com/attache/attache/pkg/media/picture/internal/dct"
+	"github.com/attache/attache/pkg/media/picture/internal/jpegdec"
+	"github.com/attache/attache/pkg/media/picture/internal/pngdec"
+	"github.com/attache/attache/pkg/media/picture/internal/resize"
+)
+
+// maxSide bounds the work that is done for each row and each column, which the
+// limit on pixels does not.
+const maxSide = 250_000
+
+// source is an image that is ready to be drawn.
+type source struct {
+	codec.Header
+	mime string
+	// draw decodes the whole image. It can be called again.
+	draw func(*canvas) error
+	// bare returns the file that has been drawn without its metadata, or nil
+	// if providers would not take that.
+	bare func(keepProfile bool) []byte
+}
+
+func neverBare(bool) []byte { return nil }
+
+func (src source) uprightSize() image.Point {
+	return orientationOf(src.Orientation).swap(image.Pt(src.Width, src.Height))
+}
+
+// open checks an image's size, and chooses its decoder. The usual kinds of
+// JPEG and PNG are streamed, and libraries decode the rest into memory.
+func open(data []byte, mime string, limits media.Limits) (source, error) {
+	header, err := codec.Probe(data, mime)
+	if err != nil {
+		return source{}, err
+	}
+	if err := admit(header, limits); err != nil {
+		return source{}, err
+	}
+
+	src := source{Header: header, mime: mime, bare: neverBare}
+	switch mime {
+	case "image/jpeg":
+		err = src.streamJPEG(data)
+	case "image/png":
+		err = src.streamPNG(data)
+	}
+	if err != nil || src.draw != nil {
+		return src, refusal(err)
+	}
+	img, err := codec.Decode(data, mime)
+	src.draw = drawing(img, header.Lossless)
+	return src, err
+}
+
+func admit(h codec.Header, limits media.Limits) error {
+	switch {
+	case max(h.Width, h.Height) > maxSide:
+		return media.Refuse(media.TooManyPixels, "the image is %d by %d pixels, and the limit for a side is %d", h.Width, h.Height, maxSide)
+	case int64(h.Width)*int64(h.Height) > limits.MaxPixels:
+		return media.Refuse(media.TooManyPixels, "the image is %d by %d pixels, and the limit is %g million", h.Width, h.Height, float64(limits.MaxPixels)/1e6)
+	}
+	return nil
+}
+
+// refusal words a decoder's error for the person who attached the file.
+func refusal(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return media.Refuse(media.Corrupt, "the image is cut short")
+	}
+	return media.Refuse(media.Corrupt, "the image is damaged (%v)", err)
+}
+
+// errTwoSizes guards the limit on pixels against a file with two headers.
+var errTwoSizes = errors.New("it states two sizes")
+
+func (src *source) streamPNG(data []byte) error {
+	img, err := pngdec.Open(data)
+	if err != nil {
+		return err
+	}
+	size := image.Pt(src.Width, src.Height)
+	if img.Bounds().Size() != size {
+		return errTwoSizes
+	}
+	src.bare = img.Bare
+	if channels := img.Channels(); channels != 0 {
+		src.draw = func(c *canvas) error { return refusal(img.Decode(c.add(wholeLayer(size, channels)))) }
+	}
+	return nil
+}
+
+func (src *source) streamJPEG(data []byte) error {
+	img, err := jpegdec.Open(data)
+	switch {
+	case errors.Is(err, jpegdec.ErrRare):
+		return nil
+	case err != nil:
+		return err
+	case img.Bounds().Size() != image.Pt(src.Width, src.Height):
+		return errTwoSizes
+	}
+	src.bare = img.Bare
+	src.draw = func(c *canvas) error {
+		outputs := make([]jpegdec.Output, img.Components())
+		for i := range outputs {
+			l := layer{channels: 1, chroma: i > 0}
+			l.across, l.down = img.Density(i)
+			block := blockSize(c.views, l)
+			l.size = img.Size(i, block)
+			l.across, l.down = l.across*float64(block.X)/dct.Side, l.down*float64(block.Y)/dct.Side
+			outputs[i] = jpegdec.Output{Block: block, WriteRow: c.add(l)}
+		}
+		return refusal(img.Decode(outputs))
+	}
+	return nil
+}
+
+// blockSize chooses how many pixels of a JPEG block's 8 by 8 are decoded. A
+// margin leaves the resizer something to smooth the blocks' edges with, unless
+// it would take the size past 4, where decoding costs several times as much.
+func blockSize(views []view, l layer) (block image.Point) {
+	pixels := func(a resize.Axis) int {
+		const margin, half = 1.2, dct.Side / 2
+		needed, most := dct.Side*float64(a.Size)/(a.To-a.From), dct.Side
+		if needed <= half {
+			most = half
+		}
+		return min(int(math.Ceil(needed*margin)), most)
+	}
+	for _, v := range views {
+		x, y := v.axes(l)
+		block = image.Pt(max(block.X, pixels(x)), max(block.Y, pixels(y)))
+	}
+	return block
+}
