@@ -1,53 +1,110 @@
 package pdf
 
 import (
+	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/pdf/internal/pdfium"
 	"github.com/attache/attache/pkg/media/picture"
 )
 
-// UseCache names the directory that Warm filled. Call it once, before any
-// other function here.
-func UseCache(dir string) { pdfium.UseCache(dir) }
+// MaxPageImages is how many pages one call of PageImages draws.
+const MaxPageImages = 20
 
-// Warm compiles PDFium into dir, so that no user's request has to.
-func Warm(dir string) error { return pdfium.Warm(dir) }
-
-// PageImages draws the pages of a FormPageImages rendition, one image each.
+// PageImages draws the pages of a FormPageImages rendition, one image each,
+// with their form fields. A page that comes out blank, or without some of its
+// text, says so in a banner. Pages past the PDF's end are left out.
 func PageImages(data []byte, r media.Rendition) ([]media.Image, error) {
-	doc, err := pdfium.Open(data)
+	doc, pages, err := openPages(data, r.Pages)
 	if err != nil {
 		return nil, err
 	}
 	defer doc.Close()
-	var images []media.Image
-	for n := r.Pages.First; n <= r.Pages.Last; n++ {
-		page, err := doc.Render(n, r.MaxDimension)
-		if err != nil {
-			return nil, media.Refuse(media.Corrupt, "page %d cannot be drawn", n)
+	if pages.Len() > MaxPageImages {
+		return nil, media.Refuse(media.TooLarge, "at most %d pages can be shown as images at once; ask for fewer", MaxPageImages)
+	}
+	images := make([]media.Image, pages.Len())
+	next := make(chan int, len(images))
+	for i := range images {
+		next <- i
+	}
+	close(next)
+	work := func(doc *pdfium.Document) (err error) {
+		defer recoverAs(&err)
+		for i := range next {
+			if images[i], err = pageImage(doc, pages.First+i, r); err != nil {
+				return err
+			}
 		}
-		img, err := picture.Encode(page, r.MaxDimension, r.MaxBytes)
-		if err != nil {
-			return nil, err
+		return nil
+	}
+
+	var group errgroup.Group
+	group.Go(func() error { return work(doc) })
+	if len(images) > 1 && runtime.GOMAXPROCS(0) > 1 {
+		// PDFium has no threads, so a second core needs a second copy.
+		if twin, err := pdfium.Open(data); err == nil {
+			defer twin.Close()
+			group.Go(func() error { return work(twin) })
 		}
-		images = append(images, img)
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
 	return images, nil
 }
 
-// Subset copies the pages of a FormPDF rendition into an unencrypted PDF.
+func pageImage(doc *pdfium.Document, number int, r media.Rendition) (media.Image, error) {
+	img, err := doc.Render(number, r.MaxDimension)
+	if err != nil {
+		return media.Image{}, media.Refuse(media.Corrupt, "page %d is damaged, or too complex to draw", number)
+	}
+	return picture.Encode(flagGaps(img, doc.ForeignLetters(number, img.Rect.Size())), r.MaxDimension, r.MaxBytes)
+}
+
+// Subset copies the pages of a FormPDF rendition into a new PDF, which is
+// sound and not encrypted. Pages past the PDF's end are left out.
 func Subset(data []byte, r media.Rendition) ([]byte, error) {
-	doc, err := pdfium.Open(data)
+	doc, pages, err := openPages(data, r.Pages)
 	if err != nil {
 		return nil, err
 	}
 	defer doc.Close()
-	subset, err := doc.Copy(r.Pages.First, r.Pages.Last)
+	subset, err := doc.Copy(pages.First, pages.Last)
 	if err != nil {
-		return nil, media.Refuse(media.Corrupt, "pages %s cannot be copied", r.Pages)
+		return nil, media.Refuse(media.Corrupt, "the PDF is damaged, and %s cannot be copied", name(pages))
 	}
-	if int64(len(subset)) > r.MaxBytes {
-		return nil, media.Refuse(media.TooLarge, "pages %s are larger than %s", r.Pages, media.FormatSize(r.MaxBytes))
+	if size := int64(len(subset)); size > r.MaxBytes {
+		return nil, media.Refuse(media.TooLarge, "a PDF of %s is %s, and the limit is %s; ask for fewer pages, or for their text",
+			name(pages), media.FormatSize(size), media.FormatSize(r.MaxBytes))
 	}
 	return subset, nil
+}
+
+// openPages opens a PDF, and returns those of the pages asked for that it has.
+func openPages(data []byte, asked media.Range) (*pdfium.Document, media.Range, error) {
+	doc, err := pdfium.Open(data)
+	if err != nil {
+		return nil, media.Range{}, refusal(err)
+	}
+	all := media.Range{First: 1, Last: doc.Pages}
+	if asked == (media.Range{}) {
+		return doc, all, nil
+	}
+	pages, ok := asked.Within(all)
+	if !ok {
+		doc.Close()
+		return nil, media.Range{}, media.Refuse(media.OutOfRange, "the PDF has %s, so ask for pages in that range, not %s", name(all), asked)
+	}
+	return doc, pages, nil
+}
+
+func name(pages media.Range) string {
+	if pages.Len() == 1 {
+		return fmt.Sprintf("page %s", pages)
+	}
+	return fmt.Sprintf("pages %s", pages)
 }

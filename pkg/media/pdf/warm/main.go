@@ -1,10 +1,13 @@
 // Command warm compiles PDFium into a directory that ships beside the process
-// function. The result serves machines of the architecture that it runs on.
+// function. The result serves machines of the system and architecture that the
+// command ran on.
 package main
 
 import (
+	"io/fs"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/attache/attache/pkg/media/pdf"
 )
@@ -17,4 +20,18 @@ func main() {
 	if err := pdf.Warm(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
+	if err := filepath.WalkDir(os.Args[1], makeReadable); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// makeReadable lets Lambda's user read what wazero wrote for its owner alone.
+func makeReadable(path string, entry fs.DirEntry, err error) error {
+	if err != nil {
+		return err
+	}
+	if entry.IsDir() {
+		return os.Chmod(path, 0o755)
+	}
+	return os.Chmod(path, 0o644)
 }

@@ -14,11 +14,12 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 )
 
-// Why a file does not open. Any other error from Open is not the file's fault.
+// Why a file does not open. All but the last are the file's fault.
 var (
-	ErrPassword   = errors.New("a password is needed")
-	ErrEncryption = errors.New("the encryption is unknown")
-	ErrDamaged    = errors.New("the file is damaged")
+	ErrPassword    = errors.New("a password is needed")
+	ErrEncryption  = errors.New("the encryption is unknown")
+	ErrDamaged     = errors.New("the file is damaged")
+	ErrUnavailable = errors.New("PDFium did not start")
 )
 
 // Document is an open PDF, for one goroutine. Pages count from 1.
@@ -29,15 +30,15 @@ type Document struct {
 	ref    references.FPDF_DOCUMENT
 }
 
-// Open parses a PDF. It waits while MaxOpen others are open.
+// Open parses a PDF.
 func Open(data []byte) (*Document, error) {
 	pool, err := shared()
 	if err != nil {
-		return nil, fmt.Errorf("compile PDFium: %w", err)
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	instance, err := pool.GetInstanceWithContext(context.Background())
 	if err != nil {
-		return nil, fmt.Errorf("start PDFium: %w", err)
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	d := &Document{engine: instance}
 	if err := d.load(data); err != nil {

@@ -1,0 +1,135 @@
+package pdf
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/pdf/internal/pdfium"
+)
+
+// maxListed keeps Facts.PagesWithoutText small enough to store in a record.
+const maxListed = 4999
+
+// assemble joins pages into one text, and says what that text lacks.
+func assemble(facts media.Facts, pages []page) (media.Prepared, error) {
+	isDamaged := func(p page) bool { return p.state == damaged }
+	hasText := slices.ContainsFunc(pages, func(p page) bool { return p.text != "" })
+	if !hasText && !slices.ContainsFunc(pages, func(p page) bool { return !isDamaged(p) }) {
+		return media.Prepared{}, refusal(pdfium.ErrDamaged)
+	}
+	facts.Malformed = facts.Malformed || slices.ContainsFunc(pages, isDamaged)
+	without := numbers(pages, page.withoutText)
+	facts.PagesWithoutText = without[:min(len(without), maxListed)]
+	facts.Warnings = warnings(pages, hasText)
+	if !hasText {
+		return media.Prepared{Facts: facts}, nil
+	}
+	return media.Prepared{Facts: facts, Text: join(pages)}, nil
+}
+
+func join(pages []page) []byte {
+	size := 0
+	for _, p := range pages {
+		size += len(p.text) + 32
+	}
+	text := make([]byte, 0, size)
+	for i, p := range pages {
+		if i > 0 {
+			text = append(text, '\n')
+		}
+		text = append(text, media.PageHeading(i+1)+"\n"...)
+		if note := p.note(); note != "" {
+			text = append(text, note+"\n"...)
+		}
+		text = appendContent(text, p.text)
+		for _, comment := range p.comments {
+			text = append(text, "[Comment: "+comment+"]\n"...)
+		}
+	}
+	return text
+}
+
+// appendContent puts a backslash before any line that would pass for a heading.
+func appendContent(text []byte, content string) []byte {
+	for line := range bytes.Lines([]byte(content)) {
+		line = bytes.TrimRight(line, " \t\n")
+		if _, forged := media.ParseHeading(bytes.TrimSpace(line)); forged {
+			text = append(text, '\\')
+		}
+		text = append(append(text, line...), '\n')
+	}
+	return text
+}
+
+// note tells the model what is missing from a page.
+func (p page) note() string {
+	switch {
+	case p.lost() && p.withoutText():
+		return "[The text of this page could not be read.]"
+	case p.lost():
+		return "[Some of the text of this page could not be read.]"
+	case p.text == "" && p.hasImages:
+		return "[This page has no text. It is a scan or a picture.]"
+	case p.text == "":
+		return "[This page has no text. It is blank, or a drawing.]"
+	case p.withoutText():
+		return "[This page is a scan or a picture, with text only in its margins.]"
+	}
+	return ""
+}
+
+func warnings(pages []page, hasText bool) []media.Warning {
+	var all []media.Warning
+	warn := func(code, format string, args ...any) {
+		all = append(all, media.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+	}
+	if without := numbers(pages, func(p page) bool { return p.withoutText() && !p.lost() }); len(without) > 0 {
+		warn(media.WarnPagesWithoutText, "There is no text to extract on %s; a scan or a picture can be read only by a model that sees images.", list(without))
+	}
+	switch lost := numbers(pages, page.lost); {
+	case len(lost) > 0 && !hasText:
+		warn(media.WarnTextUnreadable, "The text of the PDF could not be read.")
+	case len(lost) > 0:
+		warn(media.WarnTextIncomplete, "Some or all of the text on %s could not be read.", list(lost))
+	case len(pages) == 1 && strings.Contains(pages[0].text, xfaPlaceholder):
+		warn(media.WarnTextIncomplete, "The PDF is an XFA form, which only Adobe Reader can show; print it to a new PDF there, and attach that.")
+	}
+	return all
+}
+
+// xfaPlaceholder is on the one page that such a form has for other viewers.
+const xfaPlaceholder = "If this message is not eventually replaced"
+
+// numbers returns the numbers of the pages that pass a test.
+func numbers(pages []page, test func(page) bool) []int {
+	var found []int
+	for i, p := range pages {
+		if test(p) {
+			found = append(found, i+1)
+		}
+	}
+	return found
+}
+
+// list writes page numbers for a person: "pages 2, 5-9".
+func list(numbers []int) string {
+	const mostRanges = 10
+	if len(numbers) == 1 {
+		return fmt.Sprintf("page %d", numbers[0])
+	}
+	var ranges []string
+	for len(numbers) > 0 && len(ranges) < mostRanges {
+		n := 1
+		for n < len(numbers) && numbers[n] == numbers[0]+n {
+			n++
+		}
+		ranges, numbers = append(ranges, media.Range{First: numbers[0], Last: numbers[n-1]}.String()), numbers[n:]
+	}
+	if len(numbers) > 0 {
+		return fmt.Sprintf("pages %s and %d more", strings.Join(ranges, ", "), len(numbers))
+	}
+	return "pages " + strings.Join(ranges, ", ")
+}

@@ -1,0 +1,62 @@
+package pdf
+
+import "strings"
+
+// page is what has been read of one page.
+type page struct {
+	text     string
+	comments []string
+	state    state
+	// bare says that it has no text but a little in its margins, if that: a
+	// page number, or the stamp of a scanner or a court.
+	bare      bool
+	hasImages bool
+}
+
+// What counts as bare: the margin's share of the page, and the text in it.
+const (
+	margin        = 0.075
+	maxStampBytes = 200
+)
+
+// state says how far a page's text can be trusted.
+type state uint8
+
+const (
+	sound     state = iota
+	doubtful        // the first reader met something odd
+	unmapped        // some fonts do not say which characters they draw
+	damaged         // its content is broken
+	overLimit       // it holds more than is safe to read
+	unread          // no reader has got to it
+)
+
+func unreadPages(n int) []page {
+	pages := make([]page, n)
+	for i := range pages {
+		pages[i].state = unread
+	}
+	return pages
+}
+
+// lost reports whether some of the page's text is known to be missing.
+func (p page) lost() bool { return p.state > doubtful }
+
+// withoutText reports whether only a picture of the page would show what is on it.
+func (p page) withoutText() bool { return p.text == "" || p.bare && (p.hasImages || p.lost()) }
+
+// isGarbled recognises a font that numbers its glyphs in order of first use,
+// and has no map to characters. The commonest letters then read as the first
+// signs of ASCII: !"#$%&.
+func isGarbled(text string) bool {
+	const signs, shortest = `!"#$%&'*+`, 40
+	total, kinds := 0, 0
+	for _, sign := range signs {
+		n := strings.Count(text, string(sign))
+		total += n
+		if 100*n > len(text) {
+			kinds++
+		}
+	}
+	return len(text) >= shortest && kinds >= 7 && 5*total > len(text)
+}

@@ -1,0 +1,106 @@
+package pdf
+
+import (
+	"context"
+	"errors"
+	"unicode"
+
+	"github.com/attache/attache/pkg/media/pdf/internal/pdfium"
+)
+
+func countPagesSecond(data []byte) (int, error) {
+	doc, err := pdfium.Open(data)
+	if err != nil {
+		return 0, err
+	}
+	defer doc.Close()
+	return doc.Pages, nil
+}
+
+// readSecond has PDFium read the pages that the first reader failed on or may
+// have garbled. It is not started if there are none.
+func readSecond(ctx context.Context, data []byte, pages []page) error {
+	suspects, size := suspectPages(pages)
+	if len(suspects) == 0 || size > maxTextBytes || ctx.Err() != nil {
+		return nil
+	}
+	doc, err := pdfium.Open(data)
+	if errors.Is(err, pdfium.ErrUnavailable) {
+		return err
+	} else if err != nil {
+		return nil // the first reading stands
+	}
+	defer doc.Close()
+	if doc.Pages != len(pages) {
+		return nil // they would not mean the same page by one number
+	}
+	for _, i := range suspects {
+		if size > maxTextBytes || ctx.Err() != nil {
+			break
+		}
+		if text, err := doc.Text(i + 1); err == nil {
+			pages[i] = better(pages[i], text)
+			size += len(text.Text)
+		} else if pages[i].state == unread {
+			pages[i].state = damaged
+		}
+	}
+	return nil
+}
+
+// suspectPages drops any text that is garbled, and returns the indexes of the
+// pages that need a second reading, and the size of the text so far.
+func suspectPages(pages []page) (suspects []int, size int) {
+	blank := 0
+	for i := range pages {
+		p := &pages[i]
+		if isGarbled(p.text) {
+			p.text, p.state = "", unmapped
+		}
+		if size += len(p.text); p.bare && !p.hasImages {
+			blank++
+		}
+	}
+	// A few blank pages are usual. Many may be text that was dropped unnoticed.
+	mostlyBlank := 2*blank > len(pages)
+	for i, p := range pages {
+		if p.state != overLimit && (p.state != sound || mostlyBlank && p.bare && !p.hasImages) {
+			suspects = append(suspects, i)
+		}
+	}
+	return suspects, size
+}
+
+// better returns the better reading of a page. The first has the better
+// layout, so the second wins only by finding more.
+func better(p page, second pdfium.Text) page {
+	text := clean(second.Text)
+	if isGarbled(text) {
+		p.state = unmapped
+		return p
+	}
+	had, found := countLetters(p.text), countLetters(text)
+	if found > had+had/50 {
+		p.text, p.bare = text, false
+	}
+	// A few unmapped glyphs are bullets or the pieces of a large bracket.
+	missing := found + second.Unmapped - max(had, found)
+	switch {
+	case p.state == damaged:
+	case missing > 0 && 10*missing > max(had, found):
+		p.state = unmapped
+	case p.state != unmapped || found > 0:
+		p.state = sound
+	}
+	return p
+}
+
+func countLetters(text string) int {
+	n := 0
+	for _, r := range text {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			n++
+		}
+	}
+	return n
+}
