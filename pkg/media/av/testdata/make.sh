@@ -1,0 +1,46 @@
+#!/bin/sh
+# Makes the fixtures in this folder with ffmpeg: two seconds of a tone, and of a
+# 48 by 32 picture. Those written to a pipe have headers that were never finished.
+set -eu
+cd "$(dirname "$0")"
+
+ff() { ffmpeg -v error -y "$@"; }
+plain="-fflags +bitexact -flags +bitexact -map_metadata -1"
+sound() { ff -f lavfi -i sine=r=8000:d=2 $plain "$@"; }
+video() { ff -f lavfi -i color=red:s=48x32:r=25:d=2 -f lavfi -i anullsrc=r=22050:cl=mono:d=2 $plain "$@"; }
+
+sound -q:a 9 xing.mp3
+sound -b:a 8k -write_xing 0 -id3v2_version 0 bare.mp3
+sound -q:a 9 -write_xing 0 -write_id3v1 1 -metadata title=Tone variable.mp3
+sound -ar 44100 -ac 2 -q:a 9 stereo.mp3
+sound -b:a 8k tone.aac
+sound -ar 1000 -c:a pcm_u8 tone.wav
+sound -ar 1000 -c:a pcm_u8 -f wav - >piped.wav
+sound -ar 2000 -c:a adpcm_ima_wav adpcm.wav
+sound -ar 2000 -frame_size 256 -metadata_header_padding 0 tone.flac
+sound -c:a libvorbis vorbis.ogg
+sound -c:a libopus -b:a 6k tone.opus
+sound -ar 2000 -c:a flac flac.oga
+sound -b:a 8k tone.m4a
+sound -b:a 8k -brand isom sound.mp4
+sound -b:a 8k -movflags empty_moov -frag_duration 500000 -f mp4 - >piped.m4a
+sound -c:a aac -b:a 8k sound.3gp
+sound -c:a libopus -b:a 6k sound.webm
+sound -c:a libopus -b:a 6k -cluster_time_limit 500 -f webm - >piped.webm
+sound -b:a 24k tone.wma
+
+video -c:v mpeg4 index-last.mp4
+video -c:v mpeg4 -movflags faststart index-first.mp4
+video -c:v mpeg4 -movflags frag_keyframe fragments.mp4
+ff -i index-last.mp4 $plain -c copy -metadata:s:v rotate=90 upright.mov
+video -c:v mpeg4 -c:a aac video.3gp
+video -c:v libvpx -c:a libopus -b:a 6k video.webm
+video -c:v libtheora -an video.ogv
+video -c:v mpeg4 -an video.avi
+video -c:v mpeg4 -an -f avi - >piped.avi
+video -an video.wmv
+video -an video.flv
+video -an -f flv - >piped.flv
+video -b:a 8k -packetsize 256 mpeg1.mpg
+video -an -c:v mpeg2video -f vob mpeg2.mpg
+video -an -f mpeg2video bare.mpg
