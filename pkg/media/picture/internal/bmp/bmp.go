@@ -71,8 +71,11 @@ func Open(data []byte) (*File, error) {
 	} else if err := f.readMasks(data[fileHeaderSize:pixelsAt], size); err != nil {
 		return nil, err
 	}
-	at, length := uint64(le.Uint32(header[112:])), uint64(le.Uint32(header[116:]))
-	if embedded := string(header[56:60]) == "DEBM"; embedded && at+length <= uint64(len(info)) {
+	if hasProfile := string(header[56:60]) == "DEBM"; hasProfile {
+		at, length := uint64(le.Uint32(header[112:])), uint64(le.Uint32(header[116:]))
+		if at+length > uint64(len(info)) {
+			return nil, io.ErrUnexpectedEOF
+		}
 		f.ICC = info[at : at+length]
 	}
 	return f, nil

@@ -40,6 +40,8 @@ type jpegHead struct {
 	exif        []byte
 	// iccParts each start with their number and the number of parts.
 	iccParts [][]byte
+	// rest is the file from the first scan's data on.
+	rest []byte
 }
 
 func openJPEG(data []byte) (source, error) {
@@ -76,10 +78,10 @@ func readJPEGHead(data []byte) (head jpegHead, err error) {
 		}
 		switch {
 		case marker == markerScan:
-			head.scan = body
+			head.scan, head.rest = body, rest
 		case marker == markerHuffman:
 			head.huffman = body
-		case marker >= markerBaseline && marker <= markerLastSOF && marker&3 != 0, marker == markerBaseline:
+		case startsFrame(marker):
 			head.frameMarker, head.frame = marker, body
 		case marker == markerEXIF && head.exif == nil && bytes.HasPrefix(body, []byte(exifPrefix)):
 			head.exif = body
@@ -91,6 +93,11 @@ func readJPEGHead(data []byte) (head jpegHead, err error) {
 		return head, errors.New("its frame header is missing")
 	}
 	return head, nil
+}
+
+// startsFrame leaves out the three markers in the range that mean other things.
+func startsFrame(marker byte) bool {
+	return marker == markerBaseline || marker > markerBaseline && marker <= markerLastSOF && marker&3 != 0
 }
 
 // nextSegment skips stray bytes before a marker, as every decoder does.
@@ -128,7 +135,7 @@ func (h jpegHead) decode(data []byte) (image.Image, error) {
 		// Webcams and video frames leave out the standard tables.
 		tables = standardHuffman()
 	}
-	if h.frameMarker <= markerExtended && h.scan[0] == h.components() {
+	if h.singleScan() {
 		// Some cameras leave out the end marker. With a single scan it proves
 		// nothing, since the decoder fails if any block is missing.
 		end = []byte(jpegEnd)
@@ -137,10 +144,24 @@ func (h jpegHead) decode(data []byte) (image.Image, error) {
 	if _, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
 		return nil, h.unsupported(err)
 	}
-	if err != nil && bytes.LastIndex(data, []byte(jpegEnd)) < len(data)/2 {
+	switch {
+	case err == nil:
+		return img, nil
+	case !bytes.Contains(h.rest, []byte(jpegEnd)):
 		return nil, io.ErrUnexpectedEOF
+	case !h.singleScan() && h.subsampled() && bytes.Contains(h.rest, []byte{0xff, markerRestart0}):
+		// The decoder miscounts the blocks between these, so the file may be sound.
+		return nil, rare.Variant("JPEG", "restart markers in subsampled progressive scans")
 	}
-	return img, err
+	return nil, err
+}
+
+func (h jpegHead) singleScan() bool {
+	return h.frameMarker <= markerExtended && h.scan[0] == h.components()
+}
+
+func (h jpegHead) subsampled() bool {
+	return h.components() > 1 && len(h.frame) > 7 && h.frame[7] != 0x11
 }
 
 func (h jpegHead) unsupported(err error) error {

@@ -43,6 +43,37 @@ func (p *press) apply(pix []byte) {
 	}
 }
 
-func processInks(ink [4]float64) [3]float64 {
-	return [3]float64{(1 - ink[0]) * (1 - ink[3]), (1 - ink[1]) * (1 - ink[3]), (1 - ink[2]) * (1 - ink[3])}
+// processInks is a Neugebauer model: halftone dots overlap at random, so a
+// colour is the mean of the sixteen overprints, weighted by their areas. The
+// usual shortcut of subtracting the inks from white gives garish colours.
+func processInks(inks [4]float64) (rgb [3]float64) {
+	for channel := range rgb {
+		var mix [16]float64
+		for i := range mix {
+			mix[i] = overprints[i][channel] / 255
+		}
+		for ink := 3; ink >= 0; ink-- {
+			area := inks[ink] + dotGain[channel][ink]*inks[ink]*(1-inks[ink])
+			for i := range 1 << ink {
+				mix[i] += area * (mix[i+1<<ink] - mix[i])
+			}
+		}
+		rgb[channel] = mix[0]
+	}
+	return rgb
 }
+
+// Both tables are a least-squares fit to SWOP coated paper, the default of most
+// design programs, with black point compensation.
+var (
+	// overprints is indexed by a bit for each ink, cyan's lowest. Values past
+	// 0 or 255 are colours that sRGB cannot show.
+	overprints = [16][3]float64{
+		{255, 255, 255}, {-121, 171, 234}, {230, 16, 139}, {44, 49, 143},
+		{259, 240, 17}, {-45, 165, 76}, {232, 34, 38}, {51, 52, 53},
+		{34, 30, 30}, {-52, 17, 35}, {35, -25, 1}, {-14, -34, 5},
+		{27, 26, -13}, {-43, 20, -13}, {33, -22, -34}, {-19, -24, -21},
+	}
+	// dotGain bends each ink's mid-tones, for red, green and blue.
+	dotGain = [3][4]float64{{-0.37, 0.37, 0.57, -0.15}, {0.40, -0.26, 1.35, -0.24}, {0.94, 0.14, -0.18, -0.29}}
+)

@@ -45,17 +45,42 @@ func (m *machine) decodeHEVC(t tile, inherited boxes) (rows, error) {
 		width, height, space, chroma, premultiplied := j.results, j.results+4, j.results+8, j.results+12, j.results+16
 		return []uint64{j.file, j.fileSize, headerOnly, width, height, space, chroma, premultiplied, j.pixels}
 	})
+	if err != nil {
+		return nil, err
+	}
+	if s.chroma == chroma420 {
+		s.mendBorder(pixels[plane : 2*plane])
+		s.mendBorder(pixels[2*plane:])
+	}
 	row := make([]byte, 4*t.bounds.Dx())
 	return func(y int) []byte {
 		toRGB(row, pixels[y*stride:], pixels[plane+y*stride:], pixels[2*plane+y*stride:])
 		return row
-	}, err
+	}, nil
 }
 
 // stride is the length of a row of a plane, as libheif pads it.
 func (s stream) stride() int {
-	bytes := max(64, (s.size.X+1)&^1) * ((s.lumaDepth + 7) / 8)
-	return (bytes + 15) &^ 15
+	return (max(64, (s.size.X+1)&^1)*s.sampleSize() + 15) &^ 15
+}
+
+func (s stream) sampleSize() int { return (s.lumaDepth + 7) / 8 }
+
+// mendBorder gives the outermost samples of a chroma plane their neighbours'
+// values. libheif 1.18 upsamples them from the wrong place, which would draw a
+// coloured line around every tile.
+func (s stream) mendBorder(plane []byte) {
+	if min(s.size.X, s.size.Y) < 3 {
+		return
+	}
+	stride, n := s.stride(), s.sampleSize()
+	right, bottom := (s.size.X-1)*n, (s.size.Y-1)*stride
+	for row := range slices.Chunk(plane, stride) {
+		copy(row, row[n:2*n])
+		copy(row[right:], row[right-n:right])
+	}
+	copy(plane, plane[stride:2*stride])
+	copy(plane[bottom:], plane[bottom-stride:bottom])
 }
 
 // checkHEVC looks for what libde265 would paint over without an error.

@@ -22,6 +22,7 @@ type Directory struct {
 	word    uint64 // the size of an offset: 4, or 8 in BigTIFF
 	entries []byte
 	next    uint64
+	offset  uint64
 }
 
 // First returns the first directory of a file.
@@ -46,11 +47,14 @@ func First(file []byte) (Directory, error) {
 	return d.Next()
 }
 
-// NextOffset is where the following directory starts, or 0 if this is the
-// last. A damaged file can lead back to an earlier one.
-func (d Directory) NextOffset() uint64 { return d.next }
+// Offset is where the directory starts.
+func (d Directory) Offset() uint64 { return d.offset }
 
-// Next returns the directory at NextOffset.
+// IsLast says that no directory follows.
+func (d Directory) IsLast() bool { return d.next == 0 }
+
+// Next returns the following directory. In a damaged file, that can be an
+// earlier one.
 func (d Directory) Next() (Directory, error) {
 	countSize := uint64(2)
 	if d.word == 8 {
@@ -65,7 +69,7 @@ func (d Directory) Next() (Directory, error) {
 	if d.entries == nil {
 		return Directory{}, io.ErrUnexpectedEOF
 	}
-	d.next = d.number(d.Slice(start+uint64(len(d.entries)), d.word))
+	d.offset, d.next = d.next, d.number(d.Slice(start+uint64(len(d.entries)), d.word))
 	return d, nil
 }
 
@@ -75,6 +79,12 @@ func (d Directory) Slice(offset, size uint64) []byte {
 		return nil
 	}
 	return d.file[offset : offset+size : offset+size]
+}
+
+// IsCutOff says that a field is listed, but its values are not in the file.
+func (d Directory) IsCutOff(tag Tag) bool {
+	values, size := d.field(tag)
+	return values == nil && size > 0
 }
 
 // Bytes returns a field's values as they are stored, or nil.

@@ -7,6 +7,7 @@ package tiff
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
@@ -98,24 +99,29 @@ func Open(data []byte) (*File, error) {
 // firstPage passes over previews and masks, and counts the pages.
 func firstPage(data []byte) (first ifd.Directory, pages int, err error) {
 	const previewOrMask, mostPages = 1 | 4, 1 << 16
-	seen := map[uint64]bool{0: true}
+	seen := map[uint64]bool{}
 	dir, err := ifd.First(data)
-	for ; err == nil; dir, err = dir.Next() {
-		if dir.Int(tagSubfileType, 0)&previewOrMask == 0 && dir.Int(tagWidth, 0) > 0 {
+	for ; err == nil && !seen[dir.Offset()] && len(seen) < mostPages; dir, err = dir.Next() {
+		seen[dir.Offset()] = true
+		if dir.Int(tagSubfileType, 0)&previewOrMask == 0 {
 			if pages++; pages == 1 {
 				first = dir
 			}
 		}
-		if seen[dir.NextOffset()] || len(seen) > mostPages {
+		if dir.IsLast() {
 			break
 		}
-		seen[dir.NextOffset()] = true
 	}
-	if err == nil && pages == 0 {
+	switch {
+	case err != nil:
+		return first, 0, err
+	case pages == 0:
 		// Showing the preview would pass a thumbnail off as the photograph.
-		err = rare.Variant("TIFF", "a camera's raw format")
+		return first, 0, rare.Variant("TIFF", "a camera's raw format")
+	case slices.ContainsFunc([]ifd.Tag{tagDepth, tagExtraSamples, tagSampleFormat, tagPalette, tagJPEGTables, tagICC}, first.IsCutOff):
+		return first, 0, io.ErrUnexpectedEOF
 	}
-	return first, pages, err
+	return first, pages, nil
 }
 
 func (f *File) readColours() error {
@@ -139,9 +145,7 @@ func (f *File) readColours() error {
 	}
 	if f.samples > f.colours {
 		// An extra sample that is declared as neither is a selection or a spot colour.
-		if f.alpha = f.dir.Int(tagExtraSamples, straightAlpha); f.alpha > straightAlpha {
-			f.alpha = straightAlpha
-		}
+		f.alpha = min(f.dir.Int(tagExtraSamples, straightAlpha), straightAlpha)
 	}
 	return nil
 }

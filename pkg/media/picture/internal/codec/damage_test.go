@@ -1,0 +1,86 @@
+package codec_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"testing"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/picture/internal/codec"
+)
+
+func TestAFileCutAnywhereIsCorruptOrStillWhole(t *testing.T) {
+	for _, f := range fixtures(t, "same/*") {
+		want := shown(t, f)
+		for size := 0; size < len(f.data); size += 1 + len(f.data)/150 {
+			cut := fixture{f.name, f.mime, f.data[:size:size]}
+			_, err := codec.Decode(cut.data, f.mime)
+			switch {
+			case err == nil && !bytes.Equal(shown(t, cut).Pix, want.Pix):
+				t.Fatalf("%s: its first %d of %d bytes give another picture", f.name, size, len(f.data))
+			case err != nil && code(err) != media.Corrupt:
+				t.Fatalf("%s: its first %d bytes give %v", f.name, size, err)
+			}
+		}
+	}
+}
+
+// A download that is given its full size and then interrupted ends in zeros.
+func TestAFileThatEndsInZerosIsCorrupt(t *testing.T) {
+	for _, name := range []string{
+		"colour-rgb.jpeg", "colour-progressive.jpeg", "colour-p3.png", "colour-tiles.tiff",
+		"colour-420.heic", "large-thumbnail.heic", "colour-turn0.avif", "large-grid.avif",
+	} {
+		f := load(t, "same/"+name)
+		start := max(bytes.Index(f.data, []byte("mdat")), 0)
+		clear(f.data[(start+len(f.data))/2:])
+		if _, err := codec.Decode(f.data, f.mime); code(err) != media.Corrupt {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestDeflatesChecksumIsChecked(t *testing.T) {
+	f := load(t, "same/alpha-premultiplied.tiff")
+	// The strip ends where the directory starts, or a byte of padding earlier.
+	f.data[binary.LittleEndian.Uint32(f.data[4:])-2] ^= 1
+	if _, err := codec.Decode(f.data, f.mime); code(err) != media.Corrupt {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestASmallCropDoesNotHideAHugeImage(t *testing.T) {
+	f := load(t, "same/alpha-crop-turn-mirror.avif")
+	copy(f.data[bytes.Index(f.data, []byte("ispe"))+8:], []byte{0, 0, 0x75, 0x30, 0, 0, 0x75, 0x30})
+	if _, err := codec.Probe(f.data, f.mime); code(err) != media.TooManyPixels {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTIFFPagesThatLoopAreCountedOnce(t *testing.T) {
+	f := load(t, "same/colour-tiles.tiff")
+	first := binary.LittleEndian.Uint32(f.data[4:])
+	binary.LittleEndian.PutUint32(f.data[first+2+12*uint32(f.data[first]):], first)
+	if header, err := codec.Probe(f.data, f.mime); err != nil || header.Warnings != nil {
+		t.Errorf("got %v, %v", header.Warnings, err)
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, seed := range slices.Concat(fixtures(f, "same/*"), fixtures(f, "rare/*")) {
+		f.Add(seed.data, seed.mime)
+	}
+	f.Fuzz(func(t *testing.T, data []byte, mime string) {
+		header, err := codec.Probe(data, mime)
+		if err == nil && (header.Width < 1 || header.Height < 1 || header.Orientation < 1 || header.Orientation > 8) {
+			t.Fatalf("impossible header: %+v", header)
+		}
+		if err == nil && int64(header.Width)*int64(header.Height) <= 1<<17 {
+			_, err = codec.Decode(data, mime)
+		}
+		if err != nil && code(err) == "" {
+			t.Fatalf("not a refusal: %v", err)
+		}
+	})
+}
