@@ -68,33 +68,46 @@ func inverse4() {
 	across := []VecVirtual{bothLanes("across", 0), bothLanes("across", pairOfInputs)}
 	pack, byRows := bothLanes("pack", 0), vector[int32](0, 4, 1, 5, 2, 6, 3, 7)
 
-	repeat("blocks", groups("coefs", 5), func() {
-		var rows []VecVirtual
-		for pair := range 2 {
-			rows = append(rows, op(VPMULLW, quant[pair], lanes(at(coefs, 16*pair), at(coefs, 32+16*pair))))
-		}
-		var words []VecVirtual
-		for y := 0; y < 4; y += 2 {
-			down := t.field("down").Offset(4 * y)
-			two := op(VPACKSSDW, firstPass(rows, down.Offset(4)), firstPass(rows, down))
-			row := func(i int) VecVirtual {
-				return samples(dot(2, func(pair int) (Op, VecVirtual) {
-					return across[pair], op(VPSHUFD, everywhere(2*i+pair), two)
-				}))
+	decode := func(label string, rowPairs int) {
+		repeat(label, groups("coefs", 5), func() {
+			var rows, words []VecVirtual
+			for pair := range rowPairs {
+				rows = append(rows, op(VPMULLW, quant[pair], lanes(at(coefs, 16*pair), at(coefs, 32+16*pair))))
 			}
-			words = append(words, op(VPACKSSDW, row(1), row(0)))
-		}
-		pixels := op(VPSHUFB, pack, op(VPERMD, op(VPACKUSWB, words[1], words[0]), byRows))
-		to := load(dst)
-		for _, two := range []VecVirtual{pixels, op(VPERMQ, U8(0b11_10), pixels)} {
-			VMOVQ(two.AsX(), at(to, 0))
-			VMOVHPS(two.AsX(), at(to, 0).Idx(stride, 1))
-			LEAQ(at(to, 0).Idx(stride, 2), to)
-		}
-		LEAQ(at(dst, 0).Idx(width, 2), dst)
-		ADDQ(U8(64), coefs)
-	})
-	leave()
+			for pair := range rowPairs {
+				words = append(words, twoRowsOfFour(rows, t.field("down").Offset(8*pair), across))
+			}
+			pixels := op(VPSHUFB, pack, op(VPERMD, op(VPACKUSWB, words[rowPairs-1], words[0]), byRows))
+			to := load(dst)
+			for pair := range rowPairs {
+				if pair > 0 {
+					pixels = op(VPERMQ, U8(0b11_10), pixels)
+					LEAQ(at(to, 0).Idx(stride, 2), to)
+				}
+				VMOVQ(pixels.AsX(), at(to, 0))
+				VMOVHPS(pixels.AsX(), at(to, 0).Idx(stride, 1))
+			}
+			LEAQ(at(dst, 0).Idx(width, 2), dst)
+			ADDQ(U8(64), coefs)
+		})
+		leave()
+	}
+	CMPQ(t.field("height"), U8(2))
+	JGT(LabelRef("tall"))
+	decode("twoRows", 1)
+	Label("tall")
+	decode("fourRows", 2)
+}
+
+// twoRowsOfFour makes two rows of each lane's block, as words.
+func twoRowsOfFour(coefs []VecVirtual, down Mem, across []VecVirtual) VecVirtual {
+	two := op(VPACKSSDW, firstPass(coefs, down.Offset(4)), firstPass(coefs, down))
+	row := func(i int) VecVirtual {
+		return samples(dot(2, func(pair int) (Op, VecVirtual) {
+			return across[pair], op(VPSHUFD, everywhere(2*i+pair), two)
+		}))
+	}
+	return op(VPACKSSDW, row(1), row(0))
 }
 
 // inverse8 decodes one block at a time, and only the rows that are wanted.

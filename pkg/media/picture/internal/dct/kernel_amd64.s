@@ -16,11 +16,61 @@ TEXT ·inverse4AVX2(SB), $0-64
 	VBROADCASTI128 184(AX), Y3
 	VBROADCASTI128 408(AX), Y4
 	VMOVDQU        constant0<>+0(SB), Y5
+	CMPQ           8(AX), $0x02
+	JGT            tall
 	MOVQ           coefs_len+48(FP), DI
 	SHRQ           $0x05, DI
-	JMP            blocksTest
+	JMP            twoRowsTest
 
-blocks:
+twoRows:
+	VBROADCASTI128 (BX), Y1
+	VINSERTI128    $0x01, 32(BX), Y1, Y1
+	VPMULLW        Y0, Y1, Y1
+	VPBROADCASTD   284(AX), Y6
+	VPMADDWD       Y1, Y6, Y6
+	VPADDD         constant1<>+0(SB), Y6, Y6
+	VPSRAD         $0x0a, Y6, Y6
+	VPBROADCASTD   280(AX), Y7
+	VPMADDWD       Y1, Y7, Y1
+	VPADDD         constant1<>+0(SB), Y1, Y1
+	VPSRAD         $0x0a, Y1, Y1
+	VPACKSSDW      Y6, Y1, Y1
+	VPSHUFD        $0xaa, Y1, Y6
+	VPMADDWD       Y2, Y6, Y6
+	VPSHUFD        $0xff, Y1, Y7
+	VPMADDWD       Y3, Y7, Y7
+	VPADDD         Y7, Y6, Y6
+	VPADDD         constant2<>+0(SB), Y6, Y6
+	VPSRAD         $0x12, Y6, Y6
+	VPSHUFD        $0x00, Y1, Y7
+	VPMADDWD       Y2, Y7, Y7
+	VPSHUFD        $0x55, Y1, Y1
+	VPMADDWD       Y3, Y1, Y1
+	VPADDD         Y1, Y7, Y1
+	VPADDD         constant2<>+0(SB), Y1, Y1
+	VPSRAD         $0x12, Y1, Y1
+	VPACKSSDW      Y6, Y1, Y1
+	VPACKUSWB      Y1, Y1, Y1
+	VPERMD         Y1, Y5, Y1
+	VPSHUFB        Y4, Y1, Y1
+	MOVQ           CX, R8
+	VMOVQ          X1, (R8)
+	VMOVHPS        X1, (R8)(DX*1)
+	LEAQ           (CX)(SI*2), CX
+	ADDQ           $0x40, BX
+
+twoRowsTest:
+	DECQ DI
+	JGE  twoRows
+	VZEROUPPER
+	RET
+
+tall:
+	MOVQ coefs_len+48(FP), DI
+	SHRQ $0x05, DI
+	JMP  fourRowsTest
+
+fourRows:
 	VBROADCASTI128 (BX), Y6
 	VINSERTI128    $0x01, 32(BX), Y6, Y6
 	VPMULLW        Y0, Y6, Y6
@@ -91,19 +141,18 @@ blocks:
 	VPERMD         Y6, Y5, Y6
 	VPSHUFB        Y4, Y6, Y6
 	MOVQ           CX, R8
-	VPERMQ         $0x0e, Y6, Y7
 	VMOVQ          X6, (R8)
 	VMOVHPS        X6, (R8)(DX*1)
+	VPERMQ         $0x0e, Y6, Y6
 	LEAQ           (R8)(DX*2), R8
-	VMOVQ          X7, (R8)
-	VMOVHPS        X7, (R8)(DX*1)
-	LEAQ           (R8)(DX*2), R8
+	VMOVQ          X6, (R8)
+	VMOVHPS        X6, (R8)(DX*1)
 	LEAQ           (CX)(SI*2), CX
 	ADDQ           $0x40, BX
 
-blocksTest:
+fourRowsTest:
 	DECQ DI
-	JGE  blocks
+	JGE  fourRows
 	VZEROUPPER
 	RET
 
