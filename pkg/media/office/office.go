@@ -1,47 +1,65 @@
 // Package office turns Word, Excel, PowerPoint and OpenDocument files into
-// Markdown.
+// Markdown for a model to read.
+//
+// Each format has a reader, which streams the parts of the archive into one
+// shared writer. Readers return no errors: the first fault, or the first limit
+// reached, is kept by the archive and ends all further reading.
 package office
 
 import (
-	"archive/zip"
-	"bytes"
-	"encoding/xml"
-	"io"
-	"regexp"
+	"errors"
+	"fmt"
+	"time"
 
 	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/office/internal/archive"
+	"github.com/attache/attache/pkg/media/office/internal/docx"
+	"github.com/attache/attache/pkg/media/office/internal/markdown"
+	"github.com/attache/attache/pkg/media/office/internal/odf"
+	"github.com/attache/attache/pkg/media/office/internal/pptx"
+	"github.com/attache/attache/pkg/media/office/internal/xlsx"
 )
 
-// Prepare extracts the paragraphs of an Office file.
-func Prepare(data []byte, _ string) (media.Prepared, error) {
-	if bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")) {
-		return media.Prepared{}, media.Refuse(media.PasswordProtected, "the file is protected by a password")
-	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+// A file that needs more than this gives the text read so far, marked as such.
+const (
+	maxTextBytes = 128 << 20
+	maxTime      = 12 * time.Second
+)
+
+var errTooLong = errors.New("office: the text is too long")
+
+// Prepare extracts the text of an Office file of the given type. An error is a
+// [*media.Refusal].
+func Prepare(data []byte, mime string) (media.Prepared, error) {
+	return prepare(data, mime, maxTextBytes, time.Now().Add(maxTime))
+}
+
+func prepare(data []byte, mime string, maxBytes int, deadline time.Time) (media.Prepared, error) {
+	file, err := archive.Open(data, deadline)
 	if err != nil {
-		return media.Prepared{}, media.Refuse(media.Corrupt, "the file is damaged or cut short")
+		return media.Prepared{}, err
 	}
-	content := regexp.MustCompile(`^(word/document|xl/sharedStrings|ppt/slides/slide\d+|content)\.xml$`)
-	var text []byte
-	for _, f := range archive.File {
-		if !content.MatchString(f.Name) {
-			continue
-		}
-		r, err := f.Open()
-		if err != nil {
-			return media.Prepared{}, media.Refuse(media.Corrupt, "the file is damaged or cut short")
-		}
-		decoder := xml.NewDecoder(io.LimitReader(r, 128<<20))
-		for token, err := decoder.RawToken(); err == nil; token, err = decoder.RawToken() {
-			switch token := token.(type) {
-			case xml.CharData:
-				text = append(text, token...)
-			case xml.EndElement:
-				if name := token.Name.Local; name == "p" || name == "h" || name == "si" {
-					text = append(text, '\n')
-				}
-			}
-		}
+	w := markdown.NewWriter(maxBytes, func() { file.Stop(errTooLong) })
+	switch mime {
+	case media.DOCX:
+		docx.Read(file, w)
+	case media.XLSX:
+		xlsx.Read(file, w)
+	case media.PPTX:
+		pptx.Read(file, w)
+	case media.ODT, media.ODS, media.ODP:
+		odf.Read(file, w)
+	default:
+		return media.Prepared{}, media.Refuse(media.UnsupportedMedia, "%s is not an Office format that can be read", mime)
 	}
-	return media.Prepared{Text: text}, nil
+
+	switch err := file.Err(); {
+	case errors.Is(err, errTooLong):
+		w.StopShort(fmt.Sprintf("the file holds more than %d MiB of text", maxBytes>>20))
+	case errors.Is(err, archive.ErrDeadline):
+		w.StopShort("the file takes too long to read")
+	case err != nil:
+		return media.Prepared{}, err
+	}
+	return w.Prepared(), nil
 }

@@ -1,0 +1,111 @@
+package docx
+
+import (
+	"cmp"
+
+	"github.com/attache/attache/pkg/media/office/internal/markdown"
+	"github.com/attache/attache/pkg/media/office/internal/ooxml"
+	"github.com/attache/attache/pkg/media/office/internal/xmlwalk"
+)
+
+func (s *story) inlines(x *xmlwalk.Walker) {
+	for name := range x.Children() {
+		s.inline(x, name)
+	}
+}
+
+func (s *story) inline(x *xmlwalk.Walker, name string) {
+	switch name {
+	case "r":
+		s.run(x, markdown.Style{})
+	case "hyperlink":
+		// A link without a relationship leads to a place in this document.
+		if s.link = s.part.Target(x.Attr(":id")); s.link != "" && x.Attr("anchor") != "" {
+			s.link += "#" + x.Attr("anchor")
+		}
+		s.inlines(x)
+		s.link = ""
+	case "fldSimple":
+		s.link = cmp.Or(linkOf(x.Attr("instr")), s.link)
+		s.inlines(x)
+		s.link = ""
+	case "oMath", "oMathPara":
+		s.line.Plain(ooxml.Equation(x))
+	case "AlternateContent":
+		ooxml.Alternatives(x, s.w, s.inlines)
+	default:
+		if isWrapper(name) {
+			s.inlines(x)
+		}
+	}
+}
+
+func (s *story) run(x *xmlwalk.Walker, style markdown.Style) {
+	for name := range x.Children() {
+		switch name {
+		case "rPr":
+			style = s.styles.readRun(x)
+		case "t":
+			s.add(x.Text(), style)
+		case "tab", "ptab":
+			s.add("\t", style)
+		case "br", "cr":
+			s.add("\n", markdown.Style{})
+		case "noBreakHyphen":
+			s.add("-", style)
+		case "sym", "symEx":
+			s.add(symbol(x.Attr("font"), x.Attr("char")), style)
+		case "fldChar":
+			s.fieldMark(x)
+		case "instrText":
+			s.instruct(x.Text())
+		case "AlternateContent":
+			ooxml.Alternatives(x, s.w, func(x *xmlwalk.Walker) { s.run(x, style) })
+		default:
+			s.object(x, name)
+		}
+	}
+}
+
+// object reads what a run may hold besides characters.
+func (s *story) object(x *xmlwalk.Walker, name string) {
+	switch name {
+	case "footnoteReference":
+		s.note(markdown.Footnote, x.Attr("id"))
+	case "endnoteReference":
+		s.note(markdown.Endnote, x.Attr("id"))
+	case "commentReference":
+		s.note(markdown.Comment, x.Attr("id"))
+	case "ruby":
+		// The reading printed above the characters would split their word.
+		for range x.Named("rubyBase") {
+			s.inlines(x)
+		}
+	case "object":
+		var program string
+		for range x.Children() {
+			program = cmp.Or(x.Attr("ProgID"), x.Attr("progId"), program)
+		}
+		s.line.Plain(s.w.Figure(markdown.Object, program))
+	case "drawing", "pict", "contentPart":
+		textBox := func(x *xmlwalk.Walker) { s.readStory(s.part, x) }
+		(&ooxml.Drawing{Part: s.part, Writer: s.w, Line: s.line, TextBox: textBox}).Read(x)
+	}
+}
+
+func (s *story) add(text string, style markdown.Style) {
+	style.Link = s.link
+	for _, f := range s.fields {
+		if !f.showing {
+			// It is the result of a field inside this one's instruction.
+			return
+		}
+		style.Link = cmp.Or(f.link, style.Link)
+	}
+	s.line.Add(text, style)
+}
+
+func (s *story) note(kind markdown.NoteKind, id string) {
+	s.line.Plain(s.w.Note(kind, s.notes[noteID{kind, id}]))
+	delete(s.notes, noteID{kind, id})
+}

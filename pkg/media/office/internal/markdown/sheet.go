@@ -1,0 +1,208 @@
+package markdown
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// MaxColumns is the width of a sheet in Excel and in LibreOffice.
+const MaxColumns = 16384
+
+const (
+	// The facts are stored in a table record, which is small.
+	maxSheetsListed = 200
+	maxNameRunes    = 100
+
+	maxRangesListed = 500
+)
+
+// Sheet gathers a worksheet. It is written under its own column letters and
+// row numbers, so no row is taken for a header, and empty rows and columns can
+// be left out. Rows and columns count from 1.
+type Sheet struct {
+	w *Writer
+	// cells holds the row's step, column, length and text of each cell.
+	cells   bytes.Buffer
+	lastRow int
+	used    []bool
+
+	merged                    []string
+	hiddenRows, hiddenColumns []media.Range
+	remarks                   []string
+}
+
+// Sheet starts the next sheet.
+func (w *Writer) Sheet(name string, hidden bool) *Sheet {
+	name = cmp.Or(strings.TrimSpace(fmt.Sprintf("%.*s", maxNameRunes, joinLines(name, " "))), "(no name)")
+	if len(w.facts.Sheets) < maxSheetsListed {
+		w.facts.Sheets = append(w.facts.Sheets, name)
+	}
+	w.writeNotes()
+	w.ownLine(media.SheetHeading(name))
+	if hidden {
+		w.ownLine("[This sheet is hidden.]")
+	}
+	return &Sheet{w: w}
+}
+
+// Cell adds a cell, whose column is at most MaxColumns.
+func (s *Sheet) Cell(row, column int, text string) {
+	if text = cellText(text); text == "" || s.w.full {
+		return
+	}
+	if missing := column + 1 - len(s.used); missing > 0 {
+		s.used = append(s.used, make([]bool, missing)...)
+	}
+	s.used[column] = true
+	place := binary.AppendVarint(s.cells.AvailableBuffer(), int64(row-s.lastRow))
+	place = binary.AppendVarint(place, int64(column))
+	s.cells.Write(binary.AppendVarint(place, int64(len(text))))
+	s.cells.WriteString(text)
+	s.lastRow = row
+	if s.w.out.Len()+s.cells.Len() > s.w.maxBytes {
+		s.w.Fill()
+	}
+}
+
+// Uncalculated returns what a cell shows when it was saved with its formula
+// but without the formula's value.
+func (s *Sheet) Uncalculated(formula string) string {
+	s.w.Warn(media.WarnTextIncomplete, "Some formulas were saved without their values, so the text gives the formulas instead. "+
+		"Saving the file from a spreadsheet program fills the values in.")
+	if formula == "" {
+		return "[formula, not calculated]"
+	}
+	return "=" + strings.TrimPrefix(formula, "=") + " [not calculated]"
+}
+
+// Merge records merged cells, such as "A1:C1".
+func (s *Sheet) Merge(cells string) {
+	if len(s.merged) <= maxRangesListed {
+		s.merged = append(s.merged, cells)
+	}
+}
+
+// HideRows records hidden rows. Their cells are written all the same.
+func (s *Sheet) HideRows(first, last int) { s.hiddenRows = extend(s.hiddenRows, first, last) }
+
+// HideColumns records hidden columns.
+func (s *Sheet) HideColumns(first, last int) { s.hiddenColumns = extend(s.hiddenColumns, first, last) }
+
+func extend(ranges []media.Range, first, last int) []media.Range {
+	if n := len(ranges); n > 0 && ranges[n-1].Last == first-1 {
+		ranges[n-1].Last = last
+	} else if n <= maxRangesListed {
+		ranges = append(ranges, media.Range{First: first, Last: last})
+	}
+	return ranges
+}
+
+// Remark adds a line below the table, such as "Comment on B2: text".
+func (s *Sheet) Remark(label, text string) {
+	if !isBlank(text) && !s.w.full {
+		s.remarks = append(s.remarks, label+": "+joinLines(text, "<br>"))
+		s.w.gather(len(label) + len(text))
+	}
+}
+
+// Comment adds a comment on a cell.
+func (s *Sheet) Comment(cell, text string) { s.Remark("Comment on "+cell, text) }
+
+// ISODate gives a date that is stored as ISO 8601 text the form that other
+// dates have.
+func ISODate(stored string) string {
+	date, clock, _ := strings.Cut(strings.TrimSuffix(stored, "Z"), "T")
+	if strings.Trim(clock, "0:.") == "" {
+		return date
+	}
+	return strings.TrimSpace(date + " " + clock)
+}
+
+// End writes the sheet.
+func (s *Sheet) End() {
+	if s.cells.Len() > 0 {
+		s.writeTable()
+	} else if !s.w.full {
+		s.w.ownLine("[No cell of this sheet has a value.]")
+	}
+	s.writeList("Merged cells", s.merged)
+	s.writeList("Hidden rows", spell(s.hiddenRows, s.lastRow, strconv.Itoa))
+	s.writeList("Hidden columns", spell(s.hiddenColumns, len(s.used)-1, columnName))
+	for _, remark := range s.remarks {
+		s.w.Item(0, Bullet, remark)
+	}
+}
+
+func (s *Sheet) writeTable() {
+	w := s.w
+	letters, position := []string{""}, make([]int, len(s.used))
+	for column, used := range s.used {
+		if used {
+			position[column] = len(letters)
+			letters = append(letters, columnName(column))
+		}
+	}
+	w.header(letters)
+
+	number := func() int {
+		n, _ := binary.ReadVarint(&s.cells)
+		return int(n)
+	}
+	row, written := 0, 0
+	for s.cells.Len() > 0 && !w.cut {
+		step, at := number(), position[number()]
+		if written > 0 && (step != 0 || at < written) {
+			w.endRow(written, len(letters))
+			written = 0
+		}
+		if row += step; written == 0 {
+			w.cell(strconv.Itoa(row))
+			written++
+		}
+		for ; written < at; written++ {
+			w.cell("")
+		}
+		w.cell(string(s.cells.Next(number())))
+		written++
+	}
+	w.endRow(written, len(letters))
+}
+
+func (s *Sheet) writeList(label string, items []string) {
+	if len(items) > maxRangesListed {
+		items[maxRangesListed] = "and more"
+	}
+	if len(items) > 0 {
+		s.w.Item(0, Bullet, label+": "+strings.Join(items, ", "))
+	}
+}
+
+// spell names the ranges that start within the sheet's content.
+func spell(ranges []media.Range, end int, name func(int) string) []string {
+	var names []string
+	for _, r := range ranges {
+		switch last := min(r.Last, end); {
+		case r.First == last:
+			names = append(names, name(last))
+		case r.First < last:
+			names = append(names, name(r.First)+"-"+name(last))
+		}
+	}
+	return names
+}
+
+// CellName gives a cell's name, such as "B2".
+func CellName(row, column int) string { return columnName(column) + strconv.Itoa(row) }
+
+func columnName(column int) string {
+	if column <= 0 {
+		return ""
+	}
+	return columnName((column-1)/26) + string(rune('A'+(column-1)%26))
+}

@@ -1,0 +1,268 @@
+// Package markdown is the one writer behind every Office format. It decides
+// how things look, keeps content from passing for a slide or sheet heading,
+// and holds the text to its limit.
+package markdown
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// Writer gathers a document's text and facts.
+type Writer struct {
+	out bytes.Buffer
+	scope
+
+	maxBytes int
+	// gathered counts all bytes held outside out, on their way to it.
+	gathered int
+	full     bool
+	onFull   func()
+
+	notes       []string
+	noteCounts  map[NoteKind]int
+	figures     []Figure
+	mergesKnown bool
+	facts       media.Facts
+}
+
+// scope is where blocks are going: to the document, or to a capture.
+type scope struct {
+	start    int
+	captured bool
+	flat     bool
+	inList   bool
+	cut      bool
+}
+
+// stopRoom is kept free for the line that says why the text stops.
+const stopRoom = 128
+
+// NewWriter returns a writer that calls onFull when it can take no more.
+func NewWriter(maxBytes int, onFull func()) *Writer {
+	return &Writer{maxBytes: maxBytes - stopRoom, onFull: onFull, noteCounts: map[NoteKind]int{}}
+}
+
+// Prepared returns what has been written.
+func (w *Writer) Prepared() media.Prepared {
+	w.writeNotes()
+	w.warnOfFigures()
+	if w.out.Len() == 0 {
+		return media.Prepared{Facts: w.facts}
+	}
+	return media.Prepared{Facts: w.facts, Text: w.out.Bytes()}
+}
+
+// Paragraph writes text, which may hold line breaks.
+func (w *Writer) Paragraph(text string) { w.block("", text, false) }
+
+// Item writes an item of a list, at a level counted from 0.
+func (w *Writer) Item(level int, label, text string) {
+	if !isBlank(text) {
+		w.block(strings.Repeat("   ", min(max(level, 0), 9)), strings.TrimSpace(label+" "+strings.TrimSpace(text)), true)
+	}
+}
+
+// Heading writes a heading, at a level counted from 1.
+func (w *Writer) Heading(level int, text string) {
+	if text = oneLine(text); w.flat || text == "" {
+		w.Paragraph(text)
+		return
+	}
+	heading := strings.Repeat("#", min(max(level, 1), 6)) + " " + text
+	if strings.HasPrefix(heading+" ", media.SheetHeading("")) {
+		heading = strings.Replace(heading, ":", `\:`, 1)
+	}
+	w.ownLine(heading)
+	w.writeNotes()
+}
+
+// Slide starts the next slide.
+func (w *Writer) Slide(hidden bool) {
+	if w.full {
+		return
+	}
+	w.writeNotes()
+	w.facts.Pages++
+	w.ownLine(media.SlideHeading(w.facts.Pages))
+	if hidden {
+		w.ownLine("[This slide is hidden.]")
+	}
+}
+
+// SpeakerNotes labels the notes that go with a slide.
+const SpeakerNotes = "Speaker notes"
+
+// Labelled writes a paragraph such as "Header: text", unless text is blank.
+func (w *Writer) Labelled(label, text string) {
+	if !isBlank(text) {
+		w.Paragraph(label + ": " + strings.TrimSpace(text))
+	}
+}
+
+// Fragment is blocks that have been set aside, to be placed elsewhere.
+type Fragment struct{ blocks string }
+
+// IsEmpty reports whether nothing was written.
+func (f Fragment) IsEmpty() bool { return f.blocks == "" }
+
+// SetAside returns the blocks that write writes, instead of keeping them.
+func (w *Writer) SetAside(write func()) Fragment { return Fragment{w.capture(w.flat, write)} }
+
+// Place writes a fragment.
+func (w *Writer) Place(f Fragment) {
+	if !f.IsEmpty() {
+		w.separate(false)
+		w.write(f.blocks)
+		w.writeNotes()
+	}
+}
+
+// Flatten returns what write writes as plain lines, for a cell or a note.
+func (w *Writer) Flatten(write func()) string { return strings.TrimSpace(w.capture(true, write)) }
+
+func (w *Writer) capture(flat bool, write func()) string {
+	outer := w.scope
+	w.scope = scope{start: w.out.Len(), captured: true, flat: flat}
+	write()
+	text := string(w.out.Bytes()[w.start:])
+	w.out.Truncate(w.start)
+	w.scope = outer
+	w.gather(len(text))
+	return text
+}
+
+// Progress is a number that changes whenever content is taken in.
+func (w *Writer) Progress() int { return w.gathered + w.out.Len() }
+
+// Full reports whether the writer has reached its limit.
+func (w *Writer) Full() bool { return w.full }
+
+// Fill says that a reader has more text in hand than the writer could take.
+func (w *Writer) Fill() {
+	w.full = true
+	w.onFull()
+}
+
+// MaxBytes is the most text that the writer takes.
+func (w *Writer) MaxBytes() int { return w.maxBytes }
+
+// gather accounts for bytes held on their way out, so that a few bytes of XML
+// cannot claim much memory. A table's text is held twice: as a line, then as a
+// cell.
+func (w *Writer) gather(n int) {
+	if w.gathered += n; w.gathered > 2*w.maxBytes {
+		w.Fill()
+	}
+}
+
+func (w *Writer) block(indent, text string, item bool) {
+	if text = clean(text); isBlank(text) {
+		return
+	}
+	w.separate(item)
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRightFunc(line, unicode.IsSpace); line == "" {
+			continue
+		}
+		w.write(indent)
+		if trimmed := strings.TrimSpace(line); !w.flat && looksLikeHeading(trimmed) {
+			w.write(`\`)
+			line = trimmed
+		}
+		w.write(line)
+		w.write("\n")
+	}
+	if !item {
+		w.writeNotes()
+	}
+}
+
+// ownLine writes a block that is the writer's own, and needs no escaping.
+func (w *Writer) ownLine(line string) {
+	w.separate(false)
+	w.write(line)
+	w.write("\n")
+}
+
+// separate starts a block. The items of a list stay together.
+func (w *Writer) separate(item bool) {
+	together := item && w.inList
+	if w.out.Len() > w.start && !w.flat && !together {
+		w.write("\n")
+	}
+	w.inList = item
+}
+
+// write takes nothing more once it has had to cut something short.
+func (w *Writer) write(s string) {
+	if w.cut {
+		return
+	}
+	if room := w.maxBytes - w.out.Len(); len(s) > room {
+		for room > 0 && !utf8.RuneStart(s[room]) {
+			room--
+		}
+		s, w.cut = s[:room], true
+		w.Fill()
+	}
+	w.out.WriteString(s)
+}
+
+// Warn records a warning, once.
+func (w *Writer) Warn(code, message string) {
+	if warning := (media.Warning{Code: code, Message: message}); !slices.Contains(w.facts.Warnings, warning) {
+		w.facts.Warnings = append(w.facts.Warnings, warning)
+	}
+}
+
+// StopShort ends the text with the reason why it is not whole.
+func (w *Writer) StopShort(reason string) {
+	w.notes = nil
+	w.out.WriteString("\n[The text stops here: " + reason + ".]\n")
+	w.Warn(media.WarnTextIncomplete, "Only the first part of the text was read: "+reason+".")
+}
+
+func looksLikeHeading(line string) bool {
+	return strings.HasPrefix(line, "--- ") || line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+}
+
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
+
+func oneLine(s string) string { return strings.Join(strings.Fields(clean(s)), " ") }
+
+// joinLines puts sep in place of each run of line breaks.
+func joinLines(s, sep string) string {
+	if s = strings.TrimSpace(clean(s)); !strings.Contains(s, "\n") {
+		return s
+	}
+	var joined strings.Builder
+	for line := range strings.Lines(s) {
+		if line = strings.TrimSpace(line); line != "" {
+			joined.WriteString(sep)
+			joined.WriteString(line)
+		}
+	}
+	return joined.String()[len(sep):]
+}
+
+// clean makes s valid UTF-8, with no control codes and one kind of line break.
+func clean(s string) string {
+	const softHyphen = '\u00AD'
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r >= ' ' && r <= '~', r == '\t':
+			return r
+		case r >= '\n' && r <= '\r', r == '\u0085', r == '\u2028', r == '\u2029':
+			return '\n'
+		case unicode.IsControl(r), r == softHyphen:
+			return -1
+		}
+		return r
+	}, s)
+}

@@ -1,0 +1,97 @@
+package odf
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/attache/attache/pkg/media/office/internal/markdown"
+	"github.com/attache/attache/pkg/media/office/internal/xmlwalk"
+)
+
+// frameContent is the first of a frame's children. Those after it are the same
+// thing for readers that cannot show the first.
+type frameContent struct {
+	figure      markdown.Figure
+	description string
+	equation    string
+	blocks      markdown.Fragment
+}
+
+// frame writes a picture, a text box or an object, in a line if there is one.
+func (r *reader) frame(x *xmlwalk.Walker, line *markdown.Line) {
+	var (
+		content     frameContent
+		description string
+		found       bool
+	)
+	for name := range x.Children() {
+		if name == "title" || name == "desc" {
+			description = cmp.Or(x.Text(), description)
+		} else if !found {
+			content, found = r.frameContent(x, name)
+		}
+	}
+	own := cmp.Or(line, r.w.Line())
+	own.Plain(content.equation)
+	if content.figure != "" {
+		own.Plain(r.w.Figure(content.figure, cmp.Or(content.description, description)))
+	}
+	own.Anchor(func() { r.w.Place(content.blocks) })
+	if line == nil {
+		own.End(markdown.Role{})
+	}
+}
+
+func (r *reader) frameContent(x *xmlwalk.Walker, name string) (content frameContent, found bool) {
+	switch name {
+	case "text-box":
+		content.blocks = r.w.SetAside(func() { r.blocks(x) })
+	case "table":
+		content.blocks = r.w.SetAside(func() { r.table(x) })
+	case "image":
+		content = frameContent{figure: markdown.Picture, blocks: r.w.SetAside(func() { r.blocks(x) })}
+	case "plugin":
+		content.figure = markdown.Recording
+	case "object", "object-ole":
+		content.figure = markdown.Object
+		r.file.Load(path.Join(x.Attr("href"), "content.xml"), func(x *xmlwalk.Walker) { r.object(x, &content) })
+	default:
+		return content, false
+	}
+	return content, true
+}
+
+// object reads an embedded document if it is an equation or a chart.
+func (r *reader) object(x *xmlwalk.Walker, content *frameContent) {
+	if x.Name() == "math" {
+		*content = frameContent{equation: equation(x)}
+		return
+	}
+	for name := range x.Descendants() {
+		switch {
+		case name == "chart":
+			content.figure = markdown.Chart
+		case content.figure != markdown.Chart:
+		case name == "title":
+			content.description = strings.TrimPrefix(content.description+"; "+r.flatten(x), "; ")
+		case name == "table" && !r.inSheet:
+			content.blocks = r.w.SetAside(func() { r.table(x) })
+		}
+	}
+}
+
+// equation prefers the formula as its author typed it to the bare symbols.
+func equation(x *xmlwalk.Walker) string {
+	var typed string
+	var symbols strings.Builder
+	for name := range x.Descendants() {
+		switch name {
+		case "annotation":
+			typed = x.Text()
+		case "mi", "mn", "mo", "mtext":
+			symbols.WriteString(x.Text() + " ")
+		}
+	}
+	return "$" + strings.Join(strings.Fields(cmp.Or(typed, symbols.String())), " ") + "$"
+}

@@ -1,0 +1,152 @@
+// Package odf reads OpenDocument texts, spreadsheets and presentations, which
+// share one vocabulary. Tracked changes come out as accepted, since the format
+// keeps deleted text apart.
+package odf
+
+import (
+	"strings"
+
+	"github.com/attache/attache/pkg/media/office/internal/archive"
+	"github.com/attache/attache/pkg/media/office/internal/markdown"
+	"github.com/attache/attache/pkg/media/office/internal/xmlwalk"
+)
+
+type reader struct {
+	file   *archive.Archive
+	w      *markdown.Writer
+	styles *styles
+	// outline counts headings, and lists holds each list's count by its id and
+	// by its style, for a later list that continues it.
+	outline counters
+	lists   map[string]*counters
+
+	headers, footers []string
+	// inSheet says that the cells give the numbers of a chart already.
+	inSheet bool
+}
+
+// Read writes a document of any of the three sorts.
+func Read(file *archive.Archive, w *markdown.Writer) {
+	file.Load("META-INF/manifest.xml", func(x *xmlwalk.Walker) {
+		for name := range x.Descendants() {
+			if name == "encryption-data" {
+				file.Stop(archive.Locked())
+			}
+		}
+	})
+	r := &reader{file: file, w: w, styles: newStyles(), lists: map[string]*counters{}}
+	file.Load("styles.xml", r.readRoot)
+	file.Walk("content.xml", r.readRoot)
+}
+
+func (r *reader) readRoot(x *xmlwalk.Walker) {
+	for name := range x.Children() {
+		switch name {
+		case "styles", "automatic-styles":
+			r.styles.read(x)
+		case "master-styles":
+			r.readMargins(x)
+		case "body":
+			r.readBody(x)
+		}
+	}
+}
+
+func (r *reader) readBody(x *xmlwalk.Walker) {
+	for name := range x.Children() {
+		switch name {
+		case "text":
+			r.w.Margins("Header", r.headers)
+			r.blocks(x)
+			r.w.Margins("Footer", r.footers)
+		case "spreadsheet":
+			for range x.Named("table") {
+				r.sheet(x)
+			}
+		case "presentation":
+			r.slides(x)
+		}
+	}
+}
+
+func (r *reader) readMargins(x *xmlwalk.Walker) {
+	for range x.Named("master-page") {
+		for name := range x.Children() {
+			switch {
+			case !x.Bool("display", true):
+			case strings.HasPrefix(name, "header"):
+				r.headers = append(r.headers, r.flatten(x))
+			case strings.HasPrefix(name, "footer"):
+				r.footers = append(r.footers, r.flatten(x))
+			}
+		}
+	}
+}
+
+func (r *reader) flatten(x *xmlwalk.Walker) string { return r.w.Flatten(func() { r.blocks(x) }) }
+
+func (r *reader) blocks(x *xmlwalk.Walker) {
+	for name := range x.Children() {
+		r.block(x, name)
+	}
+}
+
+func (r *reader) block(x *xmlwalk.Walker, name string) {
+	switch name {
+	case "p":
+		r.paragraph(x, markdown.Role{})
+	case "h":
+		r.paragraph(x, r.headingRole(x))
+	case "list":
+		r.list(x, nil)
+	case "table":
+		r.table(x)
+	case "annotation":
+		r.w.Labelled("Comment", r.comment(x))
+	case "frame":
+		r.frame(x, nil)
+	case "tracked-changes", "forms", "number", "title", "desc":
+	default:
+		// A section, an index, a group or a shape. An index's source holds the
+		// templates from which its body was made.
+		if !strings.HasSuffix(name, "-source") {
+			r.blocks(x)
+		}
+	}
+}
+
+func (r *reader) slides(x *xmlwalk.Walker) {
+	footers := map[string]string{}
+	for name := range x.Children() {
+		switch name {
+		case "footer-decl":
+			id := x.Attr("name")
+			footers[id] = x.Text()
+		case "page":
+			footer := footers[x.Attr("use-footer-name")]
+			r.slide(x)
+			r.w.Paragraph(footer)
+		}
+	}
+}
+
+func (r *reader) slide(x *xmlwalk.Walker) {
+	r.w.Slide(r.styles.of(x).Hidden)
+	var rest []markdown.Fragment
+	for name := range x.Children() {
+		switch class := x.Attr("class"); {
+		case class == "page-number":
+		case class == "title":
+			r.w.Heading(1, r.w.Flatten(func() { r.block(x, name) }))
+		case name == "notes":
+			rest = append(rest, r.w.SetAside(func() { r.w.Labelled(markdown.SpeakerNotes, r.flatten(x)) }))
+		default:
+			if shape := r.w.SetAside(func() { r.block(x, name) }); !shape.IsEmpty() {
+				rest = append(rest, shape)
+			}
+		}
+	}
+	for _, shape := range rest {
+		r.w.Place(shape)
+	}
+}

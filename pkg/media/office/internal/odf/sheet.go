@@ -1,0 +1,132 @@
+package odf
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/attache/attache/pkg/media/office/internal/markdown"
+	"github.com/attache/attache/pkg/media/office/internal/xmlwalk"
+)
+
+// maxRows is the height of LibreOffice's largest sheet.
+const maxRows = 1 << 24
+
+type sheet struct {
+	*reader
+	out *markdown.Sheet
+	// row and column are those of the next cell.
+	row, column int
+}
+
+// run is the cells of a row that have the same text.
+type run struct {
+	first, count int
+	text         string
+}
+
+func (r *reader) sheet(x *xmlwalk.Walker) {
+	r.inSheet = true
+	s := sheet{reader: r, out: r.w.Sheet(x.Attr("name"), r.styles.of(x).Hidden), row: 1}
+	column := 1
+	eachRow(x, func(name string) {
+		hidden := cmp.Or(x.Attr("visibility"), "visible") != "visible"
+		switch name {
+		case "table-column":
+			n := count(x, "number-columns-repeated", markdown.MaxColumns)
+			if hidden {
+				s.out.HideColumns(column, column+n-1)
+			}
+			column += n
+		case "table-row":
+			n := count(x, "number-rows-repeated", maxRows)
+			if hidden {
+				s.out.HideRows(s.row, s.row+n-1)
+			}
+			s.writeRows(s.readRow(x), n)
+		case "shapes":
+			s.out.Remark("On this sheet", r.flatten(x))
+		}
+	})
+	s.out.End()
+}
+
+// readRow leaves out empty cells, so that a million of them cost nothing.
+func (s *sheet) readRow(x *xmlwalk.Walker) (runs []run) {
+	s.column = 1
+	for range x.Children() {
+		if s.column > markdown.MaxColumns {
+			continue
+		}
+		n := count(x, "number-columns-repeated", markdown.MaxColumns+1-s.column)
+		if text := s.readCell(x); text != "" {
+			runs = append(runs, run{s.column, n, text})
+		}
+		s.column += n
+	}
+	return runs
+}
+
+func (s *sheet) writeRows(runs []run, n int) {
+	for i := 0; i < n && len(runs) > 0 && !s.w.Full(); i++ {
+		for _, r := range runs {
+			for j := range r.count {
+				s.out.Cell(s.row+i, r.first+j, r.text)
+			}
+		}
+	}
+	s.row += n
+}
+
+func (s *sheet) readCell(x *xmlwalk.Walker) string {
+	rows, columns := count(x, "number-rows-spanned", maxRows), count(x, "number-columns-spanned", markdown.MaxColumns)
+	if rows > 1 || columns > 1 {
+		s.out.Merge(s.cellName() + ":" + markdown.CellName(s.row+rows-1, s.column+columns-1))
+	}
+	kind, formula := x.Attr("value-type"), x.Attr("formula")
+	var stored string
+	switch kind {
+	case "date", "time", "boolean", "string":
+		stored = x.Attr(kind + "-value")
+	default:
+		stored = x.Attr("value")
+	}
+	shown := s.w.Flatten(func() { s.readContent(x) })
+	switch {
+	case kind == "date" && stored != "":
+		return markdown.ISODate(stored)
+	case kind == "time":
+		return cmp.Or(clock(stored), shown)
+	case formula != "" && kind == "" && shown == "" && stored == "":
+		_, formula, _ = strings.Cut(formula, "=")
+		return s.out.Uncalculated(formula)
+	}
+	return cmp.Or(shown, stored)
+}
+
+func (s *sheet) readContent(x *xmlwalk.Walker) {
+	for name := range x.Children() {
+		switch name {
+		case "p", "h", "list":
+			s.block(x, name)
+		case "annotation":
+			s.out.Comment(s.cellName(), s.comment(x))
+		default:
+			s.out.Remark("At "+s.cellName(), s.w.Flatten(func() { s.block(x, name) }))
+		}
+	}
+}
+
+func (s *sheet) cellName() string { return markdown.CellName(s.row, s.column) }
+
+// clock writes a duration such as PT14H05M00S as 14:05:00, or gives "".
+func clock(stored string) string {
+	sign, duration, _ := strings.Cut(stored, "PT")
+	d, err := time.ParseDuration(strings.ToLower(duration))
+	if err != nil {
+		return ""
+	}
+	ms := d.Round(time.Millisecond).Milliseconds()
+	return strings.TrimSuffix(fmt.Sprintf("%s%02d:%02d:%02d.%03d", sign, ms/3600_000, ms/60_000%60, ms/1000%60, ms%1000), ".000")
+}

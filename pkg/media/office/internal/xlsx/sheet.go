@@ -1,0 +1,137 @@
+package xlsx
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/attache/attache/pkg/media/office/internal/markdown"
+	"github.com/attache/attache/pkg/media/office/internal/ooxml"
+	"github.com/attache/attache/pkg/media/office/internal/xmlwalk"
+)
+
+type sheet struct {
+	*workbook
+	part *ooxml.Part
+	out  *markdown.Sheet
+	// row and column are those of the last cell, for cells that give no place.
+	row, column int
+	scratch     []byte
+}
+
+func (b *workbook) writeSheet(part *ooxml.Part, name string, hidden bool) {
+	part.Walk(func(x *xmlwalk.Walker) {
+		s := &sheet{workbook: b, part: part, out: b.w.Sheet(name, hidden)}
+		s.read(x)
+		s.readComments()
+		s.out.End()
+	})
+	for _, drawing := range part.Related("drawing") {
+		drawing.Load(func(x *xmlwalk.Walker) { b.writeDrawing(x, drawing) })
+	}
+}
+
+func (s *sheet) read(x *xmlwalk.Walker) {
+	for name := range x.Descendants() {
+		switch name {
+		case "c":
+			s.place(x.AttrBytes("r"))
+			s.out.Cell(s.row, s.column, s.value(x))
+		case "row":
+			s.row, s.column = x.Int("r", s.row+1), 0
+			if x.Bool("hidden", false) {
+				s.out.HideRows(s.row, s.row)
+			}
+		case "col":
+			if x.Bool("hidden", false) {
+				s.out.HideColumns(x.Int("min", 1), x.Int("max", 1))
+			}
+		case "mergeCell":
+			s.out.Merge(x.Attr("ref"))
+		case "hyperlink":
+			s.out.Remark("Link in "+x.Attr("ref"), s.part.Target(x.Attr(":id")))
+		case "oddHeader", "evenHeader", "firstHeader":
+			s.out.Remark("Header", marginText(x.Text()))
+		case "oddFooter", "evenFooter", "firstFooter":
+			s.out.Remark("Footer", marginText(x.Text()))
+		case "oleObjects":
+			s.out.Remark("On this sheet", s.w.Figure(markdown.Object, ""))
+		case "extLst", "customSheetViews":
+			x.Skip()
+		}
+	}
+}
+
+// place moves to the column of a reference such as "AB12", or else to the next.
+func (s *sheet) place(reference []byte) {
+	column := 0
+	for _, b := range reference {
+		if letter := b &^ ('a' - 'A'); letter >= 'A' && letter <= 'Z' && column <= markdown.MaxColumns {
+			column = column*26 + int(letter-'A') + 1
+		}
+	}
+	if column == 0 {
+		column = s.column + 1
+	}
+	s.column = min(column, markdown.MaxColumns)
+}
+
+func (s *sheet) value(x *xmlwalk.Walker) string {
+	kind, style, isRich := x.Attr("t"), x.Int("s", 0), x.Int("vm", 0) > 0
+	var (
+		stored, formula      string
+		hasValue, hasFormula bool
+	)
+	for name := range x.Children() {
+		switch name {
+		case "v":
+			s.scratch = x.AppendText(s.scratch[:0])
+			// Only a formula that gives text can have an empty value.
+			stored, hasValue = string(s.scratch), len(s.scratch) > 0 || kind == "str"
+		case "is":
+			stored, hasValue, kind = richText(x), true, "inlineStr"
+		case "f":
+			formula, hasFormula = x.Text(), true
+		}
+	}
+	switch {
+	case hasFormula && !hasValue:
+		return s.out.Uncalculated(formula)
+	case isRich && stored == "#VALUE!":
+		return s.w.Figure(markdown.Picture, "")
+	case !hasValue:
+		return ""
+	}
+	return s.show(stored, kind, style)
+}
+
+func (s *sheet) show(stored, kind string, style int) string {
+	switch kind {
+	case "s":
+		return s.shared(stored)
+	case "b":
+		if stored == "0" || stored == "false" {
+			return "FALSE"
+		}
+		return "TRUE"
+	case "d":
+		return markdown.ISODate(stored)
+	case "str":
+		return unescape(stored)
+	case "inlineStr", "e":
+		return stored
+	}
+	return s.format(style).Show(stored, s.date1904)
+}
+
+func (s *sheet) shared(index string) string {
+	i, _ := strconv.Atoi(strings.TrimSpace(index))
+	text, found := s.strings.at(i)
+	switch {
+	case found:
+	case s.strings.cut:
+		s.w.Fill()
+	default:
+		s.part.Damaged("a cell refers to text that it does not hold")
+	}
+	return text
+}
