@@ -1,0 +1,136 @@
+// Package parts writes a plan in a provider's request format. It is pure, and
+// never sees a file's content: every stored object is left as a [wire.Blob],
+// which [wire.Expansion.Inline] puts back.
+package parts
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"hash"
+	"strconv"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/policy"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// Supplies holds the outcome of each of a plan's needs.
+type Supplies = policy.Supplies
+
+// Build writes a plan's answer in the linked form. url says where a client can
+// fetch one of a file's objects.
+func Build(plan *policy.Plan, supplies Supplies, url func(fileID string, object media.Object) string) wire.Expansion {
+	items := plan.Items(supplies)
+	b := builder{
+		target: plan.Target, dialect: dialectOf(plan.Target), url: url,
+		blobs: map[blobKey]int{}, history: sha256.New(),
+		answer: wire.Expansion{
+			Format: plan.Target.Format,
+			Items:  make([]wire.Item, 0, len(items)), Inserts: []wire.Insert{}, Prefixes: []wire.Prefix{},
+			Usage: wire.Usage{ByKind: map[media.Kind]int{}, MaxTokens: plan.MaxTokens, MaxBytes: plan.MaxBytes},
+		},
+	}
+	for i, item := range items {
+		b.addItem(item)
+		if i+1 == len(items) || items[i+1].Turn != item.Turn {
+			b.endTurn(item.Turn)
+		}
+	}
+	b.answer.Warnings = plan.Warnings(b.answer.Usage)
+	if plan.Target.Format == wire.Ollama {
+		b.answer.NumCtx = plan.ContextFor(b.answer.Usage.Tokens)
+	}
+	if plan.MustRead() {
+		b.answer.ToolChoice = json.RawMessage(b.dialect.forceRead())
+	}
+	return b.answer
+}
+
+type builder struct {
+	target  policy.Target
+	dialect dialect
+	url     func(string, media.Object) string
+	answer  wire.Expansion
+
+	// blobs finds each of the answer's blobs.
+	blobs map[blobKey]int
+	// history is the hash of all that has been written.
+	history hash.Hash
+	// moved holds the turn's parts that go after its tool results.
+	moved []part
+}
+
+type blobKey struct{ sha256, encoding, suffix string }
+
+func (b *builder) addItem(item policy.Item) {
+	index := len(b.answer.Items)
+	out := wire.Item{ID: item.ID, Delivery: item.Delivery, Parts: make([]json.RawMessage, len(item.Pieces))}
+	for i, piece := range item.Pieces {
+		out.Parts[i] = b.record(b.write(piece, item.Turn), "/items/", index, "/parts/", i)
+	}
+	for _, piece := range item.Moved {
+		b.moved = append(b.moved, b.write(piece, item.Turn))
+	}
+	b.history.Write([]byte{'\n'})
+	b.answer.Items = append(b.answer.Items, out)
+
+	usage := &b.answer.Usage
+	usage.Tokens += item.Tokens
+	usage.Bytes += item.Bytes
+	if item.Kind == "" {
+		item.Kind = media.KindOther
+	}
+	usage.ByKind[item.Kind] += item.Tokens
+}
+
+func (b *builder) write(piece policy.Piece, turn int) part {
+	if piece.Kind == media.KindText {
+		return b.dialect.text(piece)
+	}
+	return b.dialect.media(piece, position{turn: turn, ref: len(b.answer.Items)})
+}
+
+func (b *builder) endTurn(turn int) {
+	if len(b.moved) > 0 {
+		var messages []part
+		if b.target.Spaced() {
+			messages = append(messages, b.dialect.assistant(policy.Spacer))
+		}
+		lead := b.dialect.text(policy.Piece{Text: policy.MovedLead})
+		messages = append(messages, b.dialect.user(append([]part{lead}, b.moved...))...)
+		insert := wire.Insert{AfterTurn: turn}
+		for i, message := range messages {
+			insert.Messages = append(insert.Messages, b.record(message, "/inserts/", len(b.answer.Inserts), "/messages/", i))
+		}
+		b.answer.Inserts, b.moved = append(b.answer.Inserts, insert), nil
+	}
+	b.history.Write([]byte{'\f'})
+	b.answer.Prefixes = append(b.answer.Prefixes, wire.Prefix{Turn: turn, Hash: hex.EncodeToString(b.history.Sum(nil)[:16])})
+}
+
+// record hashes a part, and lists its gaps under the pointer that the other
+// arguments spell.
+func (b *builder) record(p part, outer string, i int, inner string, j int) json.RawMessage {
+	raw := json.RawMessage(p.json)
+	b.history.Write(raw)
+	for _, g := range p.gaps {
+		key := blobKey{g.piece.Object.SHA256, wire.EncodingBase64, g.piece.Suffix}
+		if g.piece.Kind == media.KindText {
+			key.encoding = wire.EncodingUTF8
+		}
+		b.history.Write([]byte(key.sha256 + key.suffix + "\x00"))
+		at, listed := b.blobs[key]
+		if !listed {
+			at = len(b.answer.Blobs)
+			b.blobs[key] = at
+			b.answer.Blobs = append(b.answer.Blobs, wire.Blob{
+				SHA256: key.sha256, Size: g.piece.Object.Size, URL: b.url(g.piece.FileID, g.piece.Object),
+				Encoding: key.encoding, Suffix: key.suffix,
+			})
+		}
+		blob := &b.answer.Blobs[at]
+		blob.Pointers = append(blob.Pointers, outer+strconv.Itoa(i)+inner+strconv.Itoa(j)+g.pointer)
+	}
+	return raw
+}

@@ -1,0 +1,103 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/attache/attache/pkg/wire"
+)
+
+// Check validates a request without looking at any file. The error is a
+// *wire.Problem that names the field. Nothing that a model writes, an id or a
+// read, can make it fail.
+func (c *Catalogue) Check(req wire.ExpandRequest) error {
+	_, err := c.check(req)
+	return err
+}
+
+func (c *Catalogue) check(req wire.ExpandRequest) (Target, error) {
+	target, err := c.Target(req.Model, req.Fallbacks, req.Format)
+	if err != nil {
+		return Target{}, err
+	}
+	return target, firstError(
+		checkConversation(req.Conversation),
+		checkRefs(req.Refs),
+		oneOf("detail", req.Detail, "auto", wire.DetailHigh),
+		oneOf("degrade", req.Degrade, wire.DegradeText),
+		oneOf("mode", req.Mode, "eager", wire.ModeOnDemand),
+		oneOf("delivery", req.Delivery, wire.DeliveryInline, wire.DeliveryLinked),
+		checkBudget(req.Budget),
+		checkLimits(req.Limits),
+	)
+}
+
+func checkConversation(id string) error {
+	if id == "" {
+		return wire.Invalid("conversation", "it is required")
+	}
+	return nil
+}
+
+func checkRefs(refs []wire.Ref) error {
+	if len(refs) > wire.MaxRefs {
+		return wire.Invalid("refs", "there are %d, and the limit is %d", len(refs), wire.MaxRefs)
+	}
+	for i, ref := range refs {
+		switch {
+		case ref.Turn < 0:
+			return wire.Invalid(fmt.Sprintf("refs[%d].turn", i), "it is %d, and turns count from 0", ref.Turn)
+		case i > 0 && ref.Turn < refs[i-1].Turn:
+			return wire.Invalid(fmt.Sprintf("refs[%d].turn", i), "turn %d follows turn %d; send the references in order", ref.Turn, refs[i-1].Turn)
+		case ref.In != "" && ref.In != wire.InToolResult && ref.In != "message":
+			return wire.Invalid(fmt.Sprintf("refs[%d].in", i), "%.80q is neither message nor %s", ref.In, wire.InToolResult)
+		}
+	}
+	return nil
+}
+
+func checkBudget(b *wire.Budget) error {
+	if b == nil {
+		return nil
+	}
+	return firstError(atLeast("budget.tokens", b.Tokens, 1), atLeast("budget.bytes", b.Bytes, 1))
+}
+
+func checkLimits(l *wire.Limits) error {
+	if l == nil {
+		return nil
+	}
+	return firstError(
+		atLeast("limits.context_tokens", l.ContextTokens, 1),
+		atLeast("limits.request_bytes", l.RequestBytes, 1),
+		atLeast("limits.images", l.Images, 0),
+		atLeast("limits.image_bytes", l.ImageBytes, 1),
+		atLeast("limits.image_pixels", l.ImagePixels, 1),
+		atLeast("limits.documents", l.Documents, 0),
+		atLeast("limits.document_bytes", l.DocumentBytes, 1),
+		atLeast("limits.pages", l.Pages, 0),
+	)
+}
+
+func oneOf(field, value string, allowed ...string) error {
+	if value != "" && !slices.Contains(allowed, value) {
+		return wire.Invalid(field, "%.80q is not known; it takes %s", value, list(allowed))
+	}
+	return nil
+}
+
+func atLeast[N int | int64](field string, value *N, least N) error {
+	if value != nil && *value < least {
+		return wire.Invalid(field, "it is %d, and must be at least %d", *value, least)
+	}
+	return nil
+}
+
+func firstError(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,205 @@
+package policy
+
+import (
+	"fmt"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+)
+
+const (
+	// standardEdge is the long edge at which ordinary print is legible.
+	standardEdge = 1568
+	maxTiles     = 12
+)
+
+func (l *ladder) offerImage() {
+	model := l.Facts.Model
+	if why := l.whyNoImages(); why != "" {
+		l.ruleOut(why)
+		return
+	}
+	if model == nil {
+		l.ruleOut("it could not be prepared")
+		return
+	}
+	if l.read.crop != (media.Rect{}) {
+		l.offerCrop()
+		return
+	}
+	l.offerTiles()
+
+	edge := max(model.Width, model.Height)
+	wanted := edge
+	if l.highDetail {
+		wanted = max(l.Facts.Width, l.Facts.Height, edge)
+	}
+	sharpest := min(wanted, l.usefulEdge())
+	if sharpest > edge || sharpest < edge && sharpest > l.smallEdge() {
+		l.offer(l.picture(l.sharp(sharpest), l.tall()))
+	}
+	lean := model.Size <= l.smallBytes() && edge <= l.smallEdge()
+	switch {
+	case int64(edge) > l.quotas.ImagePixels:
+		l.ruleOut(fmt.Sprintf("it is over the limit of %d pixels for one image", l.quotas.ImagePixels))
+	case model.Size > l.quotas.ImageBytes:
+		l.ruleOut("it is over the limit of " + media.FormatSize(l.quotas.ImageBytes) + " for one image")
+	case edge <= l.usefulEdge():
+		f := l.picture(media.Rendition{}, l.tall())
+		f.bulky = !lean
+		l.offer(f)
+	}
+	if !lean {
+		// Nothing is lost if the model would have shrunk the copy this far itself.
+		lossy := l.why != "" && (l.why == whyNoRoom || l.smallEdge() < standardEdge || edge <= standardEdge)
+		l.offer(l.picture(l.small(min(edge, l.smallEdge())), lossy || l.tall()))
+	}
+}
+
+// usefulEdge is the longest edge that the target takes and makes use of.
+func (s *scope) usefulEdge() int { return int(min(s.quotas.ImagePixels, s.quotas.DetailPixels, 8000)) }
+
+func (s *scope) smallEdge() int {
+	return min(standardEdge, s.usefulEdge(), int(min(s.quotas.ManyImagePixels, standardEdge)))
+}
+
+// smallBytes is the size at which two dozen images fit the request. It moves in
+// steps, so that similar requests share their renditions.
+func (s *scope) smallBytes() int64 {
+	size := int64(500_000)
+	for size > 125_000 && size*4/3*24 > s.most[requestBytes] {
+		size /= 2
+	}
+	return min(size, s.quotas.ImageBytes)
+}
+
+func (s *scope) small(edge int) media.Rendition {
+	return media.Rendition{Form: media.FormImage, Tiles: 1, MaxDimension: edge, MaxBytes: s.smallBytes()}
+}
+
+func (s *scope) sharp(edge int) media.Rendition {
+	r := s.small(edge)
+	r.MaxBytes = min(max(int64(edge*edge)/3, r.MaxBytes), s.quotas.ImageBytes, media.MaxModelBytes)
+	return r
+}
+
+// tall reports whether the image is so narrow that scaling it to fit would
+// blur its text, as with a screenshot of a whole web page.
+func (m *mention) tall() bool {
+	return m.Facts.Height*2 >= m.Facts.Width*5 && m.Facts.Height > standardEdge*3/2 &&
+		m.Facts.Model.Width*3 < min(m.Facts.Width, standardEdge)*2
+}
+
+func (l *ladder) offerTiles() {
+	if !l.tall() {
+		return
+	}
+	band := max(l.Facts.Width*7/5, standardEdge)
+	tiles := min(ceilDiv(l.Facts.Height, band), maxTiles, int(min(l.most[images], maxTiles)))
+	if tiles < 2 {
+		l.ruleOut("this model takes one image at most")
+	}
+	for _, n := range halvings(tiles, 2) {
+		r := l.small(l.smallEdge())
+		r.Tiles = n
+		f := l.picture(r, n < tiles)
+		f.fresh = n < tiles
+		l.offer(f)
+	}
+}
+
+func (l *ladder) offerCrop() {
+	edge := max(l.read.crop.Width, l.read.crop.Height)
+	r := l.small(min(edge, l.smallEdge()))
+	if sharpest := min(edge, l.usefulEdge()); l.highDetail && sharpest > r.MaxDimension {
+		sharp := l.sharp(sharpest)
+		sharp.Crop = l.read.crop
+		l.offer(l.picture(sharp, false))
+	}
+	r.Crop = l.read.crop
+	l.offer(l.picture(r, false))
+}
+
+// picture is the form for a rendition of an image or, if r is zero, for its
+// model copy. A lossy one says so when it has a cause to give.
+func (m *mention) picture(r media.Rendition, lossy bool) form {
+	f := form{as: wire.AsNative, whole: true}
+	if r.Form != "" {
+		f.needs = []Need{m.need(r)}
+	}
+	f.compose = func(why string, s *Supplies) (v view) {
+		objects := []media.Object{*m.Facts.Model}
+		switch {
+		case r.Form != "" && s == nil:
+			objects = m.standIns(r)
+		case r.Form != "":
+			objects = s.Rendered[m.need(r)].Objects
+		}
+		v.coverage = m.imageCoverage(r, objects)
+		label := "Image " + m.title + ", " + v.coverage + "."
+		if r.Crop != (media.Rect{}) {
+			label = join(label, v.loseBecause("This is only a part of it", whyAsked))
+		}
+		if why != "" && (lossy || why != whyNoRoom && r.Form == "") {
+			label = join(label, v.loseBecause("Fine detail may be lost", why))
+		}
+		v.say(remark(label, v.warn(m.Facts.Warnings)))
+		for _, object := range objects {
+			m.addImage(&v, object, r.Form != "" && s == nil)
+		}
+		return v
+	}
+	return f
+}
+
+// standIns are the largest images that a FormImage rendition can yield.
+func (m *mention) standIns(r media.Rendition) []media.Object {
+	width, height := m.Facts.Width, m.Facts.Height
+	if r.Crop != (media.Rect{}) {
+		width, height = r.Crop.Width, r.Crop.Height
+	}
+	// Bands differ by a row when the height does not divide evenly.
+	shortest, tallest := height/r.Tiles, ceilDiv(height, r.Tiles)
+	scaled := func(side, long int) int { return min(side, ceilDiv(side*r.MaxDimension, max(long, 1))) }
+	object := media.Object{
+		Size:  r.MaxBytes,
+		Width: scaled(width, max(width, shortest)), Height: scaled(tallest, max(width, tallest)),
+	}
+	objects := make([]media.Object, r.Tiles)
+	for i := range objects {
+		objects[i] = object
+	}
+	return objects
+}
+
+func (m *mention) imageCoverage(r media.Rendition, objects []media.Object) string {
+	original := pixels(m.Facts.Width, m.Facts.Height)
+	first := objects[0]
+	switch c := r.Crop; {
+	case c != media.Rect{}:
+		return fmt.Sprintf("the %s region at %d,%d of %s", pixels(c.Width, c.Height), c.X, c.Y, original)
+	case len(objects) > 1:
+		return fmt.Sprintf("%s in %d tiles from top to bottom", original, len(objects))
+	case r.Form != "":
+		// The exact size is not known until it is made, and must not move the plan.
+		return fmt.Sprintf("%s shown at up to %d pixels a side", original, r.MaxDimension)
+	case first.Width != m.Facts.Width || first.Height != m.Facts.Height:
+		return original + " scaled to " + pixels(first.Width, first.Height)
+	}
+	return original
+}
+
+// addImage adds an image, or one that stands in for any image within its size.
+func (m *mention) addImage(v *view, image media.Object, standIn bool) {
+	cost := load{images: 1, imagesAndDocuments: 1, imagesAndPages: 1}
+	cost[tokens] = m.dearest(func(r *rates) int64 {
+		if standIn {
+			return r.ImageTokens.most(image.Width, image.Height)
+		}
+		return r.ImageTokens.of(image.Width, image.Height)
+	})
+	if int64(max(image.Width, image.Height)) > m.quotas.ManyImagePixels {
+		cost[largeImages] = 1
+	}
+	v.addMedia(Piece{Kind: media.KindImage, FileID: m.ID, Object: image, Type: image.MIME}, cost)
+}

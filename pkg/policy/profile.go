@@ -1,0 +1,194 @@
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// profile is what one model on one host takes. docs/models.md describes each
+// field for operators.
+type profile struct {
+	Format wire.Format `json:"format"`
+	abilities
+	quotas
+	rates
+}
+
+// abilities says which media a model takes, and where.
+type abilities struct {
+	Vision bool `json:"vision"`
+	PDF    bool `json:"pdf"`
+	// Types maps each audio or video type that is taken to the API's name for it.
+	Types            map[string]string `json:"types"`
+	InToolResult     []media.Kind      `json:"in_tool_result"`
+	BesideToolResult []media.Kind      `json:"beside_tool_result"`
+	FilesAPI         bool              `json:"files_api"`
+	ForcedTool       bool              `json:"forced_tool"`
+	Citations        bool              `json:"citations"`
+	Spacer           bool              `json:"spacer"`
+	RefusesCMYK      bool              `json:"refuses_cmyk"`
+	SilentVideo      bool              `json:"silent_video"`
+}
+
+// quotas are a model's limits: for one whole request, unless they name one thing.
+type quotas struct {
+	ContextTokens int64 `json:"context_tokens"`
+	RequestBytes  int64 `json:"request_bytes"`
+	TextBytes     int64 `json:"text_bytes"`
+
+	Images      int64 `json:"images"`
+	ImageBytes  int64 `json:"image_bytes"`
+	ImagePixels int64 `json:"image_pixels"`
+	// DetailPixels is the longest edge that the model makes use of.
+	DetailPixels int64 `json:"detail_pixels"`
+	// Above ManyImages images and documents, ManyImagePixels bounds every edge.
+	ManyImages      int64 `json:"many_images"`
+	ManyImagePixels int64 `json:"many_image_pixels"`
+
+	Documents          int64 `json:"documents"`
+	DocumentBytes      int64 `json:"document_bytes"`
+	AllDocumentBytes   int64 `json:"all_document_bytes"`
+	Pages              int64 `json:"pages"`
+	ImagesAndDocuments int64 `json:"images_and_documents"`
+	ImagesAndPages     int64 `json:"images_and_pages"`
+
+	AudioFiles   int64 `json:"audio_files"`
+	AudioSeconds int64 `json:"audio_seconds"`
+	VideoFiles   int64 `json:"video_files"`
+	VideoSeconds int64 `json:"video_seconds"`
+}
+
+// unlimited is beyond any request, yet far from overflow.
+const unlimited = 1 << 50
+
+func (q *quotas) fields() []*int64 {
+	return []*int64{
+		&q.ContextTokens, &q.RequestBytes, &q.TextBytes,
+		&q.Images, &q.ImageBytes, &q.ImagePixels, &q.DetailPixels, &q.ManyImages, &q.ManyImagePixels,
+		&q.Documents, &q.DocumentBytes, &q.AllDocumentBytes, &q.Pages, &q.ImagesAndDocuments, &q.ImagesAndPages,
+		&q.AudioFiles, &q.AudioSeconds, &q.VideoFiles, &q.VideoSeconds,
+	}
+}
+
+func noQuotas() quotas {
+	var q quotas
+	for _, field := range q.fields() {
+		*field = unlimited
+	}
+	return q
+}
+
+// narrow keeps the lower of each pair of limits.
+func (q *quotas) narrow(other quotas) {
+	theirs := other.fields()
+	for i, mine := range q.fields() {
+		*mine = min(*mine, *theirs[i])
+	}
+}
+
+// override applies a request's limits. They never grant an ability, so limits
+// that a backend sends with every request are safe with a text-only model.
+func (q *quotas) override(l *wire.Limits) {
+	if l == nil {
+		return
+	}
+	set(&q.ContextTokens, l.ContextTokens)
+	set(&q.RequestBytes, l.RequestBytes)
+	set(&q.ImageBytes, l.ImageBytes)
+	set(&q.ImagePixels, l.ImagePixels)
+	set(&q.DocumentBytes, l.DocumentBytes)
+	// Raising a limit would do nothing while one that it shares stayed lower.
+	set(&q.Images, l.Images, &q.ImagesAndDocuments, &q.ImagesAndPages)
+	set(&q.Documents, l.Documents, &q.ImagesAndDocuments)
+	set(&q.Pages, l.Pages, &q.ImagesAndPages)
+}
+
+func set[N int | int64](limit *int64, value *N, shared ...*int64) {
+	if value == nil {
+		return
+	}
+	*limit = min(int64(*value), unlimited)
+	for _, sum := range shared {
+		*sum = max(*sum, *limit)
+	}
+}
+
+// narrow keeps what both models take.
+func (a *abilities) narrow(other abilities) {
+	a.Vision = a.Vision && other.Vision
+	// One model would lose the figures without citations; the other refuses them.
+	a.PDF = a.PDF && other.PDF && a.Citations == other.Citations
+	maps.DeleteFunc(a.Types, func(mime, name string) bool { return other.Types[mime] != name })
+	a.InToolResult = common(a.InToolResult, other.InToolResult)
+	a.BesideToolResult = common(a.BesideToolResult, other.BesideToolResult)
+	a.FilesAPI = a.FilesAPI && other.FilesAPI
+	a.ForcedTool = a.ForcedTool && other.ForcedTool
+	a.Spacer = a.Spacer || other.Spacer
+	a.RefusesCMYK = a.RefusesCMYK || other.RefusesCMYK
+	a.SilentVideo = a.SilentVideo || other.SilentVideo
+}
+
+func common(a, b []media.Kind) []media.Kind {
+	return slices.DeleteFunc(a, func(kind media.Kind) bool { return !slices.Contains(b, kind) })
+}
+
+// confine removes what a format has no way to write, whatever a rule says.
+func (a *abilities) confine(format wire.Format) {
+	var inToolResult []media.Kind
+	audio, video := true, true
+	switch format {
+	case wire.Anthropic, wire.OpenAIResponses:
+		inToolResult = []media.Kind{media.KindImage, media.KindPDF}
+		audio, video = false, false
+	case wire.Gemini:
+		inToolResult = []media.Kind{media.KindImage, media.KindPDF}
+	case wire.BedrockConverse:
+		inToolResult = []media.Kind{media.KindImage}
+		a.Spacer = true
+	case wire.Ollama:
+		inToolResult = []media.Kind{media.KindImage}
+		a.PDF, a.ForcedTool, video = false, false, false
+	}
+	a.InToolResult = common(a.InToolResult, inToolResult)
+	a.Citations = a.Citations && format == wire.BedrockConverse
+	a.FilesAPI = a.FilesAPI && format == wire.Gemini
+	maps.DeleteFunc(a.Types, func(mime, name string) bool {
+		return name == "" || !audio && strings.HasPrefix(mime, "audio/") || !video && strings.HasPrefix(mime, "video/")
+	})
+}
+
+// check finds values that no plan could follow.
+func (p *profile) check() error {
+	if p.Format != "" && !slices.Contains(formats(), p.Format) {
+		return fmt.Errorf("format %q is not one of %s", p.Format, list(formats()))
+	}
+	for _, field := range p.fields() {
+		if *field < 0 || *field > unlimited {
+			return fmt.Errorf("%d cannot be a limit", *field)
+		}
+	}
+	if min(p.ContextTokens, p.RequestBytes, p.ImagePixels, p.DetailPixels, p.ManyImagePixels) == 0 {
+		return fmt.Errorf("context_tokens, request_bytes and limits in pixels must be above 0")
+	}
+	for _, kind := range slices.Concat(p.InToolResult, p.BesideToolResult) {
+		if !slices.Contains(media.Kinds(), kind) {
+			return fmt.Errorf("kind %q is not one of %s", kind, list(media.Kinds()))
+		}
+	}
+	for mime := range p.Types {
+		known := slices.Concat(media.Types(media.KindAudio), media.Types(media.KindVideo))
+		if !slices.ContainsFunc(known, func(t media.Type) bool { return t.MIME == mime }) {
+			return fmt.Errorf("types: %q is not an audio or video type that Attaché detects", mime)
+		}
+	}
+	return p.rates.check()
+}
+
+func formats() []wire.Format {
+	return []wire.Format{wire.Anthropic, wire.BedrockConverse, wire.OpenAIResponses, wire.OpenAIChat, wire.Gemini, wire.Ollama}
+}
