@@ -9,12 +9,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/attache/attache/pkg/wire"
 )
 
 // version is set by `make dist`.
@@ -41,7 +44,8 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("attache {{.Version}}\n")
-	root.AddCommand()
+	root.AddCommand(newUpload(), newLs(), newRm(), newToken())
+	root.AddCommand(newModels())
 	return root
 }
 
@@ -61,9 +65,11 @@ func execute(ctx context.Context, root *cobra.Command) int {
 		return 1
 	case ctx.Err() != nil:
 		return 130 // as a shell reports an interrupt
+	case isClosedPipe(err):
+		return 141 // as a shell reports SIGPIPE
 	}
 	fmt.Fprintln(root.ErrOrStderr(), "attache:", safeText(err.Error()))
-	if _, misused := errors.AsType[usageError](err); misused || !started {
+	if !started || isMisuse(err) {
 		fmt.Fprintf(root.ErrOrStderr(), "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2
 	}
@@ -78,6 +84,19 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
+}
+
+// isMisuse says whether an error is the arguments' fault. The service checks
+// those that it is passed, such as a model's name.
+func isMisuse(err error) bool {
+	_, misused := errors.AsType[usageError](err)
+	problem, answered := errors.AsType[*wire.Problem](err)
+	return misused || answered && problem.Code == wire.CodeInvalidRequest
+}
+
+func isClosedPipe(err error) bool {
+	failed, ok := errors.AsType[*fs.PathError](err)
+	return ok && errors.Is(failed.Err, syscall.EPIPE)
 }
 
 func buildVersion() string {

@@ -70,3 +70,12 @@ func printJSON(w io.Writer, v any) error {
 	out.WriteByte('\n')
 	return out.Flush()
 }
+
+func printJSONLines[T any](w io.Writer, values []T) error {
+	for _, v := range values {
+		if err := printJSON(w, v); err != nil {
+			return err
+		}
+	}
+	return nil
+}

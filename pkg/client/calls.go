@@ -25,17 +25,18 @@ func (c *Client) Create(ctx context.Context, req wire.CreateRequest) (file wire.
 	return file, asRejection(err)
 }
 
-// Get returns a file's record as it is now. Given a model, the record says how
-// the file would reach it. Every call that takes an id takes a reference too.
-func (c *Client) Get(ctx context.Context, id, model string) (file wire.Attachment, err error) {
-	err = c.call(ctx, http.MethodGet, attachmentPath(id)+query(map[string]string{"model": model}), nil, &file)
+// Get returns a file's record as it is now. Given a model, and then any
+// fallbacks, the record says how the file would reach them. Every call that takes
+// an id takes a reference too.
+func (c *Client) Get(ctx context.Context, id string, models ...string) (file wire.Attachment, err error) {
+	err = c.call(ctx, http.MethodGet, recordPath(id, models, ""), nil, &file)
 	return file, err
 }
 
 // Wait is Get for a file that may be pending: it returns once the file is ready,
 // or with a [*RejectedError] beside the record.
-func (c *Client) Wait(ctx context.Context, id, model string) (wire.Attachment, error) {
-	path := attachmentPath(id) + query(map[string]string{"model": model, "wait": "20"})
+func (c *Client) Wait(ctx context.Context, id string, models ...string) (wire.Attachment, error) {
+	path := recordPath(id, models, "20")
 	for {
 		asked := time.Now()
 		var file wire.Attachment
@@ -120,6 +121,14 @@ func (c *Client) Model(ctx context.Context, q ModelQuery) (model wire.Model, err
 
 func attachmentPath(id string) string {
 	return "/v1/attachments/" + escapeSegment(strings.TrimPrefix(id, wire.RefPrefix))
+}
+
+func recordPath(id string, models []string, wait string) string {
+	values := map[string]string{"wait": wait}
+	if len(models) > 0 {
+		values["model"], values["fallbacks"] = models[0], strings.Join(models[1:], ",")
+	}
+	return attachmentPath(id) + query(values)
 }
 
 func conversationPath(conversation string) string {

@@ -74,7 +74,7 @@ func (c *Client) Upload(ctx context.Context, name string, r io.Reader, options U
 		}
 	}
 	progress.set(content.Size())
-	return c.Wait(ctx, file.ID, options.Model)
+	return c.Wait(ctx, file.ID, append([]string{options.Model}, options.Fallbacks...)...)
 }
 
 func (c *Client) put(ctx context.Context, upload *wire.Upload, content *io.SectionReader, progress *progress) error {

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/attache/attache/pkg/client"
+	"github.com/attache/attache/pkg/wire"
+)
+
+func newUpload() *cobra.Command {
+	var (
+		options    client.UploadOptions
+		retainDays int
+		asJSON     bool
+	)
+	cmd := &cobra.Command{
+		Use:   "upload FILE...",
+		Short: "Upload files to the server at $" + envURL,
+		Long: `Upload files, wait until they are ready, and print their ids.
+
+With --conversation they are attached to it. Without, they are unsent, and the
+server removes them after a day unless they are attached or expanded.`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if cmd.Flags().Changed("retain-days") {
+				options.RetainDays = &retainDays
+			}
+			return runUpload(cmd, paths, options, asJSON)
+		},
+	}
+	addUserFlag(cmd)
+	addModelFlag(cmd, &options.Model, "refuse a file that this model could not use")
+	cmd.Flags().StringVarP(&options.Conversation, "conversation", "c", "", "attach the files to this conversation")
+	cmd.Flags().IntVar(&retainDays, "retain-days", 0, "days to keep a file after its last use, 0 for ever (default: the server's)")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print each record as a line of JSON")
+	return cmd
+}
+
+func runUpload(cmd *cobra.Command, paths []string, options client.UploadOptions, asJSON bool) error {
+	c, err := connect(cmd)
+	if err != nil {
+		return err
+	}
+	sources, err := fileSources(paths)
+	if err != nil {
+		return err
+	}
+	files, err := uploadAll(cmd, c, sources, options)
+	if err != nil {
+		return err
+	}
+	ready := slices.DeleteFunc(slices.Clone(files), func(file wire.Attachment) bool { return file.Error != nil })
+	if options.Conversation != "" {
+		// One call each, since the files belong to no one message.
+		for _, file := range ready {
+			if _, err := c.Attach(cmd.Context(), options.Conversation, wire.AttachRequest{IDs: []string{file.ID}}); err != nil {
+				return fmt.Errorf("attaching %s: %w", file.Name, err)
+			}
+		}
+	}
+	shown := ready
+	if asJSON {
+		shown = files
+	}
+	if err := printRecords(cmd.OutOrStdout(), shown, asJSON); err != nil {
+		return err
+	}
+	return reportRejections(cmd, files)
+}
