@@ -8,8 +8,9 @@ import (
 	"github.com/attache/attache/pkg/media/picture/internal/resize"
 )
 
-// maxTiles is more images than any provider takes in a request.
-const maxTiles = 4000
+// maxTiles bounds the memory of a rendition. It is enough for the tallest image
+// at the width of a phone's screen.
+const maxTiles = 256
 
 // orientation is what makes stored pixels upright: first the reversals, then
 // the transposition.

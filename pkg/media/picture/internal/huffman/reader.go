@@ -56,11 +56,17 @@ func (r *Reader) Load(file []byte) (rest []byte) {
 // Finish checks that the data ended with the last block. It reports whether it
 // did so exactly, or was followed by harmless filler.
 func (r *Reader) Finish() (exact bool, err error) {
-	left := r.data[(r.pos+7)/8 : r.end/8]
-	if len(left) > maxLeftOver && len(bytes.TrimRight(left, "\x00")) > maxLeftOver {
+	used := (r.pos + 7) / 8
+	left := r.data[used : r.end/8]
+	if len(left) == 0 {
+		return true, nil
+	}
+	// Zeros are valid codes too, and they are what an unfinished download ends in.
+	endedInZeros := used > 0 && r.data[used-1] == 0
+	if endedInZeros || len(bytes.TrimRight(left, "\x00")) > maxLeftOver {
 		return false, errLeftOver
 	}
-	return len(left) == 0, nil
+	return false, nil
 }
 
 // window returns the bits from pos on, at the top. At least 57 are valid.

@@ -33,6 +33,8 @@ var errEndless = errors.New("it has more scans or tables than any encoder writes
 type Image struct {
 	frame
 	data []byte
+	// ambiguous says that one segment calls the components YCbCr, and another RGB.
+	ambiguous bool
 	// essential holds the segments and the scans that the picture depends on,
 	// once it has been decoded. It stays nil if the file is irregular.
 	essential []piece
@@ -64,9 +66,10 @@ func Open(data []byte) (*Image, error) {
 			saysRGB = saysRGB || s.Body[11] == 0
 		case s.Marker == jfif.Scan && img.components == nil:
 			return nil, errFrame
-		case s.Marker == jfif.Scan && len(img.components) == 3 && saysRGB && !hasJFIF:
-			return nil, ErrRare
 		case s.Marker == jfif.Scan:
+			if img.ambiguous = saysRGB && len(img.components) == 3; img.ambiguous && !hasJFIF {
+				return nil, ErrRare
+			}
 			return img, nil
 		}
 		data = rest
@@ -104,7 +107,7 @@ type decoder struct {
 
 // Decode decodes the image, given an output for each component.
 func (img *Image) Decode(outputs []Output) error {
-	d := &decoder{frame: &img.frame, planes: make([]component, len(img.components))}
+	d := &decoder{frame: &img.frame, planes: make([]component, len(img.components)), irregular: img.ambiguous}
 	for i, c := range img.components {
 		d.planes[i] = component{sampling: c, Output: outputs[i], size: img.Size(i, outputs[i].Block), blocks: img.Size(i, image.Pt(1, 1))}
 	}

@@ -65,7 +65,7 @@ func newWorkspace(x, y Axis, channels int) *workspace {
 	return &workspace{
 		across:   across,
 		down:     down,
-		window:   plane.New(across.count, max(2*down.taps, plane.Tile), channels),
+		window:   plane.New(across.count, min(max(2*down.taps, plane.Tile), down.count+1), channels),
 		strip:    plane.New(across.count, plane.Tile, channels),
 		columns:  make([]byte, plane.WholeTiles((across.count+1)*channels)*plane.Tile),
 		narrowed: make([]byte, plane.WholeTiles(x.Size*channels)*plane.Tile),
