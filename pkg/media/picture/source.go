@@ -127,15 +127,21 @@ func (src *source) streamJPEG(data []byte) error {
 	return nil
 }
 
-// blockSize chooses how many pixels of a JPEG block's 8 by 8 are decoded. A
-// margin leaves the resizer something to smooth the blocks' edges with, unless
-// it would take the size past 4, where decoding costs several times as much.
+// blockSize chooses how many pixels of a JPEG block's 8 by 8 are decoded.
+//
+// Dropping frequencies makes lettering ring, and the resizer needs a margin to
+// smooth that away. Past 4 pixels decoding costs several times as much, so a
+// narrower margin will do to stay there, and none for chroma.
 func blockSize(views []view, l layer) (block image.Point) {
+	const margin, cheap = 1.6, 4
+	narrowMargin := 1.275 // Enough for a photograph of 12 megapixels.
+	if l.chroma {
+		narrowMargin = 1
+	}
 	pixels := func(a resize.Axis) int {
-		const margin, half = 1.2, dct.Side / 2
 		needed, most := dct.Side*float64(a.Size)/(a.To-a.From), dct.Side
-		if needed <= half {
-			most = half
+		if needed*narrowMargin <= cheap {
+			most = cheap
 		}
 		return min(int(math.Ceil(needed*margin)), most)
 	}
