@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
@@ -166,13 +167,29 @@ func FuzzPrepare(f *testing.F) {
 		data, mime := load(f, fixture.name)
 		f.Add(data, mime)
 	}
-	f.Fuzz(func(t *testing.T, data []byte, mime string) {
-		facts, err := prepare(data, mime)
-		if _, refused := errors.AsType[*media.Refusal](err); err != nil && !refused {
-			t.Fatalf("not a refusal: %v", err)
+	f.Fuzz(wantFactsOrRefusal)
+}
+
+func TestRandomDamage(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, f := range fixtures {
+		original, mime := load(t, f.name)
+		for range 1000 {
+			data := slices.Clone(original)
+			for range 8 {
+				data[random.IntN(len(data))] = [...]byte{0, 1, 0x80, 0xff}[random.IntN(4)]
+			}
+			wantFactsOrRefusal(t, data, mime)
 		}
-		if !(facts.Seconds >= 0) || math.IsInf(facts.Seconds, 0) || facts.Width < 0 || facts.Height < 0 {
-			t.Fatalf("impossible facts: %+v", facts)
-		}
-	})
+	}
+}
+
+func wantFactsOrRefusal(t *testing.T, data []byte, mime string) {
+	facts, err := prepare(data, mime)
+	if _, refused := errors.AsType[*media.Refusal](err); err != nil && !refused {
+		t.Fatalf("not a refusal: %v", err)
+	}
+	if facts.Seconds < 0 || math.IsNaN(facts.Seconds) || math.IsInf(facts.Seconds, 0) || facts.Width < 0 || facts.Height < 0 {
+		t.Fatalf("impossible facts: %+v", facts)
+	}
 }

@@ -3,6 +3,7 @@ package codec_test
 import (
 	"bytes"
 	"encoding/binary"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -71,16 +72,34 @@ func FuzzDecode(f *testing.F) {
 	for _, seed := range slices.Concat(fixtures(f, "same/*"), fixtures(f, "rare/*")) {
 		f.Add(seed.data, seed.mime)
 	}
-	f.Fuzz(func(t *testing.T, data []byte, mime string) {
-		header, err := codec.Probe(data, mime)
-		if err == nil && (header.Width < 1 || header.Height < 1 || header.Orientation < 1 || header.Orientation > 8) {
-			t.Fatalf("impossible header: %+v", header)
+	f.Fuzz(wantPictureOrRefusal)
+}
+
+func TestRandomDamage(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, f := range fixtures(t, "same/*") {
+		for range 60 {
+			data := slices.Clone(f.data)
+			// Headers are at one end or the other.
+			at := random.IntN(min(len(data), 400))
+			if random.IntN(3) == 0 {
+				at = len(data) - 1 - at
+			}
+			data[at] = [...]byte{0, 1, 0x7f, 0xff, byte(random.Int())}[random.IntN(5)]
+			wantPictureOrRefusal(t, data, f.mime)
 		}
-		if err == nil && int64(header.Width)*int64(header.Height) <= 1<<17 {
-			_, err = codec.Decode(data, mime)
-		}
-		if err != nil && code(err) == "" {
-			t.Fatalf("not a refusal: %v", err)
-		}
-	})
+	}
+}
+
+func wantPictureOrRefusal(t *testing.T, data []byte, mime string) {
+	header, err := codec.Probe(data, mime)
+	if err == nil && (header.Width < 1 || header.Height < 1 || header.Orientation < 1 || header.Orientation > 8) {
+		t.Fatalf("impossible header: %+v", header)
+	}
+	if err == nil && float64(header.Width)*float64(header.Height) <= 1<<17 {
+		_, err = codec.Decode(data, mime)
+	}
+	if err != nil && code(err) == "" {
+		t.Fatalf("not a refusal: %v", err)
+	}
 }

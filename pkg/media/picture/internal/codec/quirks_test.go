@@ -112,6 +112,15 @@ func TestAFirstFrameKeepsItsPlaceOnTheCanvas(t *testing.T) {
 	}
 }
 
+func TestWhatPhonesAppendToAPhotoIsIgnored(t *testing.T) {
+	photo := load(t, "same/colour-420.heic")
+	motion := photo.with(len(photo.data), load(t, "same/colour-gbr-2frames.heic").data, []byte("\x7f\x00\x00\x00 a trailer"))
+	if header, err := codec.Probe(motion.data, motion.mime); err != nil || header.Warnings != nil {
+		t.Errorf("got %v, %v", header.Warnings, err)
+	}
+	wantAlike(t, "a motion photo", shown(t, motion), shown(t, photo))
+}
+
 // bitmap is three pixels wide. Its tables are a palette or masks.
 func bitmap(height int32, depth, compression byte, tables, pixels string) fixture {
 	header := make([]byte, 54)

@@ -127,10 +127,39 @@ func (c webpChunks) decode(width, height int) (image.Image, error) {
 	case *image.YCbCr:
 		colour.WidenVideoRange(img)
 	case *image.NYCbCrA:
-		colour.WidenVideoRange(&img.YCbCr)
+		return lossyWithAlpha(img), nil
 	}
 	return img, err
 }
+
+// lossyWithAlpha interpolates the half-size chroma, as libwebp does. Such
+// pictures are mostly stickers and logos, whose edges would show the steps.
+func lossyWithAlpha(src *image.NYCbCrA) *image.NRGBA {
+	const bt601 = 6
+	toRGB, _ := colour.Coding{Matrix: bt601}.ToRGB(8)
+	dst := image.NewNRGBA(src.Rect)
+	width, height := src.Rect.Dx(), src.Rect.Dy()
+	cb, cr := make([]byte, width), make([]byte, width)
+	for y := range height {
+		near, far := y/2*src.CStride, otherSample(y, height)*src.CStride
+		for x := range width {
+			i, j := x/2, otherSample(x, width)
+			mix := func(p []byte) byte {
+				return byte((9*int(p[near+i]) + 3*int(p[near+j]) + 3*int(p[far+i]) + int(p[far+j]) + 8) / 16)
+			}
+			cb[x], cr[x] = mix(src.Cb), mix(src.Cr)
+		}
+		row := dst.Pix[y*dst.Stride:][:4*width]
+		toRGB(row, src.Y[y*src.YStride:], cb, cr)
+		for x, alpha := range src.A[y*src.AStride:][:width] {
+			row[4*x+3] = alpha
+		}
+	}
+	return dst
+}
+
+// otherSample is the second nearest chroma sample to pixel i of n.
+func otherSample(i, n int) int { return min(max(i/2+2*(i%2)-1, 0), (n-1)/2) }
 
 // riff wraps chunks as a WebP file.
 func riff(chunks ...[]byte) io.Reader {

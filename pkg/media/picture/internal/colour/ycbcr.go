@@ -39,19 +39,20 @@ func WidenVideoRange(img *image.YCbCr) {
 	widen(img.Cr, neutralChroma, neutralChroma, videoChromaSpan)
 }
 
-// ToRGB returns a function that fills a row of 8-bit RGBA, except for its
-// alpha, from a row of each plane. Samples deeper than 8 bits take two bytes,
-// low byte first. It reports false if the matrix is not a plain linear one.
+// ToRGB returns a function that fills a row of opaque 8-bit RGBA from a row of
+// each plane. Samples deeper than 8 bits take two bytes, low byte first. It
+// reports false if the matrix is not a plain linear one.
 func (c Coding) ToRGB(depth int) (convert func(rgba, y, cb, cr []byte), ok bool) {
 	weights, ok := c.weights()
 	const fraction = 20
-	var m [3][3]int
-	offset := [3]int{1 << (fraction - 1), 1 << (fraction - 1), 1 << (fraction - 1)}
+	// Each row is three weights and an offset, which starts as a half, to round.
+	const half = 1 << (fraction - 1)
+	m := [3][4]int{{3: half}, {3: half}, {3: half}}
 	for plane := range 3 {
 		zero, span := c.levels(depth, plane > 0 && c.Matrix != 0)
 		for channel := range 3 {
 			m[channel][plane] = int(math.Round(weights[channel][plane] * 255 / float64(span) * (1 << fraction)))
-			offset[channel] -= m[channel][plane] * zero
+			m[channel][3] -= m[channel][plane] * zero
 		}
 	}
 	sample := func(plane []byte, x int) int {
@@ -63,10 +64,8 @@ func (c Coding) ToRGB(depth int) (convert func(rgba, y, cb, cr []byte), ok bool)
 	return func(rgba, y, cb, cr []byte) {
 		for x := range len(rgba) / 4 {
 			a, b, c := sample(y, x), sample(cb, x), sample(cr, x)
-			for channel := range 3 {
-				w := &m[channel]
-				rgba[4*x+channel] = byte(min(max((w[0]*a+w[1]*b+w[2]*c+offset[channel])>>fraction, 0), 255))
-			}
+			mix := func(w *[4]int) byte { return byte(min(max((w[0]*a+w[1]*b+w[2]*c+w[3])>>fraction, 0), 255)) }
+			*(*[4]byte)(rgba[4*x:]) = [4]byte{mix(&m[0]), mix(&m[1]), mix(&m[2]), 0xff}
 		}
 	}, ok
 }

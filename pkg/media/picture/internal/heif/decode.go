@@ -10,37 +10,48 @@ import (
 // Decode returns the primary image. Its tiles are decoded in parallel.
 func (f *File) Decode() (image.Image, error) {
 	canvas := image.NewNRGBA(image.Rectangle{Max: f.Size})
+	if _, err := programFor(f.colour.tiles[0].kind); err != nil {
+		return nil, err
+	}
+	// Finish any collection that those have started. It cannot interrupt
+	// WebAssembly, and would spin on another core for as long as a tile takes.
+	if large := len(canvas.Pix) > 1<<20; large {
+		runtime.GC()
+	}
 	if err := f.paintAll(canvas); err != nil {
 		return nil, err
 	}
-	opaque := len(f.alpha.tiles) == 0
-	if !opaque && !f.premultiplied {
+	if !f.premultiplied {
 		return canvas, nil
 	}
+	// Lossy coding can leave a colour above its alpha, which image.RGBA forbids.
 	for p := canvas.Pix; len(p) >= 4; p = p[4:] {
-		if opaque {
-			p[3] = 0xff
-		} else {
-			// Lossy coding can leave a colour above its alpha, which RGBA forbids.
-			p[0], p[1], p[2] = min(p[0], p[3]), min(p[1], p[3]), min(p[2], p[3])
-		}
+		p[0], p[1], p[2] = min(p[0], p[3]), min(p[1], p[3]), min(p[2], p[3])
 	}
 	return (*image.RGBA)(canvas), nil
 }
 
-// paintAll shares the tiles of both layers among one machine for each core.
+// paintAll shares the tiles of both layers among a machine for each core.
 func (f *File) paintAll(canvas *image.NRGBA) error {
 	colours, alphas := f.colour.shown(), f.alpha.shown()
+	mergeColour := copyColour
+	if len(alphas) == 0 {
+		mergeColour = func(dst, src []byte) { copy(dst, src) }
+	}
 	queue := make(chan func(*machine) error, len(colours)+len(alphas))
 	for _, t := range colours {
-		queue <- func(m *machine) error { return m.paint(canvas, &f.colour, t, copyColour) }
+		queue <- func(m *machine) error { return m.paint(canvas, &f.colour, t, mergeColour) }
 	}
 	for _, t := range alphas {
 		queue <- func(m *machine) error { return m.paint(canvas, &f.alpha, t, copyAlpha) }
 	}
 	close(queue)
+
+	// The libraries hold several copies of a tile on its way to the canvas.
+	const bytesPerPixel = 32
+	fit := int(maxMemory / bytesPerPixel / area(colours[0].bounds.Size()))
 	var group errgroup.Group
-	for range runtime.GOMAXPROCS(0) {
+	for range max(1, min(runtime.GOMAXPROCS(0), fit)) {
 		group.Go(func() error {
 			var m machine
 			defer m.close()
@@ -55,7 +66,7 @@ func (f *File) paintAll(canvas *image.NRGBA) error {
 	return group.Wait()
 }
 
-// rows gives a decoded tile's rows as 8-bit RGBA. Each is valid until the next.
+// rows gives a decoded tile's rows as opaque 8-bit RGBA. Each is valid until the next.
 type rows func(y int) []byte
 
 // paint decodes a tile, and merges what is shown of it into the canvas.

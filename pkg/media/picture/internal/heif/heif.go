@@ -5,7 +5,7 @@
 package heif
 
 import (
-	"errors"
+	"cmp"
 	"image"
 	"io"
 
@@ -46,7 +46,7 @@ func Open(data []byte) (*File, error) {
 		f.Space = colour.Grey
 	}
 	f.premultiplied = len(primary.to["prem"]) > 0
-	return f, errors.Join(f.checkWork(f.colour), f.checkWork(f.alpha))
+	return f, cmp.Or(f.checkWork(f.colour), f.checkWork(f.alpha))
 }
 
 // findPrimary returns the primary item, or else a sequence's first frame.
@@ -54,14 +54,15 @@ func findPrimary(data []byte) (*item, *File, error) {
 	// Phones append video and other trailers, so a last box that is not whole
 	// is no fault in itself: the items say whether all their data is there.
 	top, cutShort := splitBoxes(data)
-	sequence := readTrack(children(top.find("moov"), 0), data)
-	f := &File{Frames: sequence.frames}
-	if sequence.first != nil && cutShort != nil {
-		return nil, nil, cutShort
-	}
 	meta := children(top.find("meta"), 4)
-	if meta.find("pitm") == nil && sequence.first != nil {
-		return sequence.first, f, nil
+	hasStill := meta.find("pitm") != nil
+	sequence := readTrack(children(top.find("moov"), 0), data)
+	if hasStill && sequence.isVideo {
+		sequence = track{} // The clip that a phone saves with a photo.
+	}
+	f := &File{Frames: sequence.frames}
+	if sequence.first != nil && (cutShort != nil || !hasStill) {
+		return sequence.first, f, cutShort
 	}
 	all, err := readItems(meta, data)
 	if err != nil {
@@ -77,15 +78,18 @@ func findPrimary(data []byte) (*item, *File, error) {
 	return primary, f, nil
 }
 
+// area cannot overflow, whatever size a header claims.
+func area(size image.Point) float64 { return float64(size.X) * float64(size.Y) }
+
 // checkWork refuses a small crop of huge tiles, which would get past a limit
 // on the size that the header gives.
 func (f *File) checkWork(l layer) error {
 	const anyCropOf = 64e6
 	coded := 0.0
 	for _, t := range l.shown() {
-		coded += float64(t.bounds.Dx()) * float64(t.bounds.Dy())
+		coded += area(t.bounds.Size())
 	}
-	if coded > max(anyCropOf, 2*float64(f.Size.X)*float64(f.Size.Y)) {
+	if coded > max(anyCropOf, 2*area(f.Size)) {
 		return media.Refuse(media.TooManyPixels, "the image is a small crop of %.0f million pixels, which is too many to decode", coded/1e6)
 	}
 	return nil

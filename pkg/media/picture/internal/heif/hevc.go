@@ -32,15 +32,11 @@ func (m *machine) decodeHEVC(t tile, inherited boxes) (rows, error) {
 	if !ok {
 		return nil, rare.Variant("HEIF", fmt.Sprintf("colour matrix %d", points.Matrix))
 	}
-	p, err := hevcProgram()
-	if err != nil {
-		return nil, err
-	}
 	config[configChroma] |= chroma444 // libheif upsamples to what is stated here.
 	file := standalone("heic", t, box{"hvcC", config}, sizeProperty(s.size.X, s.size.Y))
 	stride := s.stride()
 	plane := stride * s.size.Y
-	_, pixels, err := m.run(p, file, 3*plane, func(j job) []uint64 {
+	_, pixels, err := m.run(t.kind, file, 3*plane, func(j job) []uint64 {
 		const headerOnly = 0
 		width, height, space, chroma, premultiplied := j.results, j.results+4, j.results+8, j.results+12, j.results+16
 		return []uint64{j.file, j.fileSize, headerOnly, width, height, space, chroma, premultiplied, j.pixels}

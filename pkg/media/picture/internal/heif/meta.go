@@ -78,18 +78,16 @@ func (all items) readLocations(iloc, file, inline []byte) error {
 		if extentsLeft -= count; extentsLeft < 0 {
 			return errors.New("its data is in too many pieces")
 		}
-		total := 0
-		for range count {
+		extents, total := make([][]byte, count), 0
+		for i := range extents {
 			r.bytesAsInt(indexSize)
-			extent := slice(source, base+r.bytesAsInt(offsetSize), r.bytesAsInt(lengthSize))
-			if total += len(extent); extent == nil || total > len(file) {
+			extents[i] = slice(source, base+r.bytesAsInt(offsetSize), r.bytesAsInt(lengthSize))
+			if total += len(extents[i]); extents[i] == nil || total > len(file) {
 				return io.ErrUnexpectedEOF
 			}
-			if it != nil && total == len(extent) {
-				it.extents = [][]byte{extent}
-			} else if it != nil {
-				it.extents = append(it.extents, extent)
-			}
+		}
+		if it != nil {
+			it.extents = extents
 		}
 	}
 	return r.err

@@ -45,9 +45,8 @@ func (list boxes) codePoints() (points codePoints, ok bool) {
 }
 
 func (list boxes) isGrey() bool {
-	const av1Monochrome = 0x10
 	hevc, av1 := list.find("hvcC"), list.find("av1C")
-	return len(hevc) > configChroma && hevc[configChroma]&3 == monochrome || len(av1) > 2 && av1[2]&av1Monochrome != 0
+	return len(hevc) > configChroma && hevc[configChroma]&3 == monochrome || len(av1) > av1Flags && av1[av1Flags]&av1Monochrome != 0
 }
 
 // alpha returns the auxiliary image that holds this one's transparency, or nil.

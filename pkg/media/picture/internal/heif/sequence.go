@@ -3,6 +3,8 @@ package heif
 // track is the picture track of an image sequence.
 type track struct {
 	frames int
+	// isVideo says that it is labelled as a film, and not as pictures.
+	isVideo bool
 	// first is its first frame, dressed as an item.
 	first *item
 }
@@ -16,17 +18,19 @@ func readTrack(moov boxes, file []byte) track {
 	var pictures track
 	var auxiliary []*item
 	for _, b := range moov {
-		trak := children(b.body, 0)
 		if b.kind != "trak" {
 			continue
 		}
-		t, handler := readSamples(children(trak.find("mdia", "minf", "stbl"), 0), file), string(slice(trak.find("mdia", "hdlr"), 8, 4))
+		trak := children(b.body, 0)
+		t := readSamples(children(trak.find("mdia", "minf", "stbl"), 0), file)
+		handler := string(slice(trak.find("mdia", "hdlr"), 8, 4))
 		switch {
 		case t.first == nil:
 		case handler == "auxv" || trak.find("tref", "auxl") != nil:
 			auxiliary = append(auxiliary, t.first)
 		case pictures.first == nil && (handler == "pict" || handler == "vide"):
 			pictures = t
+			pictures.isVideo = handler == "vide"
 		}
 	}
 	if pictures.first != nil {
@@ -57,5 +61,5 @@ func readSamples(stbl boxes, file []byte) track {
 	}
 	entry := reader{data: entries[0].body[24:]}
 	properties := append(children(entries[0].body, visualEntrySize), sizeProperty(entry.bits(16), entry.bits(16)))
-	return track{frames, &item{kind: entries[0].kind, extents: [][]byte{frame}, properties: properties}}
+	return track{frames: frames, first: &item{kind: entries[0].kind, extents: [][]byte{frame}, properties: properties}}
 }

@@ -56,8 +56,9 @@ func (v *view) cut(clap []byte) {
 	if v.transpose {
 		width, height, dx, dy = height, width, dy, dx
 	}
+	// The standard leaves half a pixel open. This is how libheif rounds it.
 	left := math.Floor(dx + (float64(v.crop.Dx())-width)/2)
-	top := math.Floor(dy + (float64(v.crop.Dy())-height)/2)
+	top := math.Round(dy + (float64(v.crop.Dy())-height)/2)
 	origin := v.crop.Min.Add(image.Pt(int(left), int(top)))
 	size := image.Pt(int(math.Round(width)), int(math.Round(height)))
 	v.crop = v.crop.Intersect(image.Rectangle{Min: origin, Max: origin.Add(size)})
