@@ -67,9 +67,7 @@ func continuesName(c byte) bool {
 	return isAlphanumeric(c) || c == '_' || c == '-' || c == '.' || c == ':'
 }
 
-func isAlphanumeric(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-}
+func isAlphanumeric(c byte) bool { return isLetter(rune(c)) || '0' <= c && c <= '9' }
 
 func isInvisible(r rune) bool {
 	return unicode.IsSpace(r) || unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r)

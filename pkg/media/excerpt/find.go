@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -44,15 +43,15 @@ func summary(count int, phrase string, searched media.Range) string {
 }
 
 // fold returns a copy of text in one letter case, with every character at the
-// offset that it had. Line ends become spaces, so that a phrase is found even
-// where a page's layout wrapped it.
+// offset that it had. Line ends and tabs become spaces, so that a phrase is
+// found even where a page's layout broke it.
 func fold(text []byte) []byte {
 	folded := bytes.Clone(text)
 	for i := 0; i < len(folded); i++ {
 		switch c := folded[i]; {
 		case 'A' <= c && c <= 'Z':
 			folded[i] += 'a' - 'A'
-		case c == '\n':
+		case c == '\n', c == '\t':
 			folded[i] = ' '
 		case c >= utf8.RuneSelf:
 			r, width := utf8.DecodeRune(folded[i:])
@@ -110,61 +109,4 @@ func widen(text []byte, match piece) piece {
 	near := text[from:to]
 	start := lineStart(near, match.start-from)
 	return piece{start: from + lineStart(near, max(start-1, 0)), end: from + skipLines(near, match.end-1-from, 2)}
-}
-
-// listing is a search's answer as it is being written.
-type listing struct {
-	doc     document
-	source  []byte
-	offset  int // in source, up to which line is counted
-	line    int
-	section section // of the last row
-	text    []byte
-	rows    []int // the line that each row of text shows, or 0
-}
-
-func (l *listing) add(p piece) {
-	l.line += bytes.Count(l.source[l.offset:p.start], []byte{'\n'})
-	l.offset = p.start
-	l.write(0, "")
-	number, lead := l.line, ""
-	if endsMidLine(l.source[:p.start]) {
-		lead = "…"
-	}
-	for row := range bytes.Lines(l.source[p.start:p.end]) {
-		tail := ""
-		if endsMidLine(row) && p.end < len(l.source) && l.source[p.end] != '\n' {
-			tail = "…"
-		}
-		l.addRow(number, lead+string(bytes.TrimRight(row, "\r\n"))+tail)
-		number, lead = number+1, ""
-	}
-}
-
-func (l *listing) addRow(number int, row string) {
-	if row == "" {
-		return
-	}
-	s := l.doc.sectionAt(number)
-	if s != l.section {
-		l.section = s
-		l.write(0, string(bytes.TrimRight(l.doc.text[s.start:skipLines(l.doc.text, s.start, 1)], "\r\n")))
-	}
-	if number != s.lines.First {
-		l.write(number, fmt.Sprintf("%d: %s", number, row))
-	}
-}
-
-func (l *listing) write(number int, row string) {
-	l.text = append(append(l.text, row...), '\n')
-	l.rows = append(l.rows, number)
-}
-
-// linesIn returns the lines of the whole text that the first rows show.
-func (l *listing) linesIn(rows int) media.Range {
-	shown := slices.DeleteFunc(slices.Clone(l.rows[:rows]), func(line int) bool { return line == 0 })
-	if len(shown) == 0 {
-		return media.Range{}
-	}
-	return media.Range{First: shown[0], Last: shown[len(shown)-1]}
 }

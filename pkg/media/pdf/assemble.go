@@ -56,12 +56,20 @@ func join(pages []page) []byte {
 func appendContent(text []byte, content string) []byte {
 	for line := range bytes.Lines([]byte(content)) {
 		line = bytes.TrimRight(line, " \t\n")
-		if _, forged := media.ParseHeading(bytes.TrimSpace(line)); forged {
+		if passesForHeading(line) {
 			text = append(text, '\\')
 		}
 		text = append(append(text, line...), '\n')
 	}
 	return text
+}
+
+func passesForHeading(line []byte) bool {
+	if !bytes.Contains(line, []byte("---")) && !bytes.Contains(line, []byte("##")) {
+		return false
+	}
+	_, ok := media.ParseHeading(bytes.Join(bytes.Fields(line), []byte(" ")))
+	return ok
 }
 
 // note tells the model what is missing from a page.
@@ -74,7 +82,7 @@ func (p page) note() string {
 	case p.text == "" && p.hasImages:
 		return "[This page has no text. It is a scan or a picture.]"
 	case p.text == "":
-		return "[This page has no text. It is blank, or a drawing.]"
+		return "[This page has no text. It is blank, or holds only graphics.]"
 	case p.withoutText():
 		return "[This page is a scan or a picture, with text only in its margins.]"
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,22 +20,35 @@ import (
 
 // This is the only file that knows the first reader.
 
-// countPages also reports whether the file's structure needed repair.
-func countPages(data []byte) (pages int, repaired bool, err error) {
-	none := []reader.PageRange{{First: math.MaxInt32}}
-	doc, err := extract(context.Background(), data, none, func(reader.Page) error { return nil })
+// structure is what the first reader finds without reading any page.
+type structure struct {
+	pages    int
+	repaired bool
+	ticked   bool // it is a form with a box ticked or a radio button chosen
+}
+
+func openFirst(data []byte) (structure, error) {
+	options := reader.Options{Pages: []reader.PageRange{{First: math.MaxInt32}}, IncludeFormValues: true}
+	doc, err := extract(context.Background(), data, options, func(reader.Page) error { return nil })
 	switch {
 	case errors.Is(err, reader.ErrPasswordRequired):
-		return 0, false, pdfium.ErrPassword
+		return structure{}, pdfium.ErrPassword
 	case err != nil || doc.PageCount == 0:
-		return 0, false, pdfium.ErrDamaged
+		return structure{}, pdfium.ErrDamaged
 	}
-	return doc.PageCount, len(doc.Warnings) > 0, nil
+	return structure{
+		pages: doc.PageCount,
+		// Providers do not mind a fault in a form's own tree.
+		repaired: slices.ContainsFunc(doc.Warnings, func(w reader.Warning) bool { return !strings.Contains(w.Error(), "AcroForm") }),
+		ticked: slices.ContainsFunc(doc.FormFields, func(f reader.FormField) bool {
+			return f.Type == "Btn" && f.Value != "" && f.Value != "Off"
+		}),
+	}, nil
 }
 
 // readFirst fills in the pages that it can, on every core. The library's own
 // concurrency is not used, as it keeps every page's glyphs until the end.
-func readFirst(ctx context.Context, data []byte, pages []page) {
+func readFirst(ctx context.Context, data []byte, pages []page, f *form) {
 	const pagesPerWorker, maxWorkers = 4, 4
 	workers := max(min(runtime.GOMAXPROCS(0), len(pages)/pagesPerWorker, maxWorkers), 1)
 	var total atomic.Int64
@@ -42,12 +56,13 @@ func readFirst(ctx context.Context, data []byte, pages []page) {
 	for worker := range workers {
 		group.Go(func() {
 			var sheet layout.Page
+			options := reader.Options{Pages: stripes(len(pages), worker, workers), Concurrency: 1, IncludeAnnotations: true}
 			// After an error the rest stay unread, for the second reader.
-			_, _ = extract(ctx, data, stripes(len(pages), worker, workers), func(p reader.Page) error {
+			_, _ = extract(ctx, data, options, func(p reader.Page) error {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				pages[p.Number-1] = readPage(p, &sheet)
+				pages[p.Number-1] = readPage(p, &sheet, f)
 				if total.Add(int64(len(pages[p.Number-1].text))) > maxTextBytes {
 					return errors.New("too much text")
 				}
@@ -68,9 +83,8 @@ func stripes(pages, worker, workers int) []reader.PageRange {
 	return ranges
 }
 
-func extract(ctx context.Context, data []byte, pages []reader.PageRange, yield func(reader.Page) error) (doc *reader.Document, err error) {
+func extract(ctx context.Context, data []byte, options reader.Options, yield func(reader.Page) error) (doc *reader.Document, err error) {
 	defer recoverAs(&err)
-	options := reader.Options{Pages: pages, Concurrency: 1, IncludeAnnotations: true}
 	return reader.ExtractPages(ctx, bytes.NewReader(data), int64(len(data)), options, yield)
 }
 
@@ -82,21 +96,28 @@ func recoverAs(err *error) {
 	}
 }
 
-func readPage(p reader.Page, sheet *layout.Page) page {
+func readPage(p reader.Page, sheet *layout.Page, f *form) page {
+	fields, comments := annotations(p)
+	var boxes toggles
+	if len(fields) > 0 {
+		boxes = f.toggles(p.Number)
+	}
 	paper := layout.Box(p.MediaBox)
 	if paper.MaxX <= paper.MinX || paper.MaxY <= paper.MinY {
 		paper = layout.Box{MaxX: 612, MaxY: 792} // as viewers assume
 	}
-	body, inBody, onPaper := inset(paper, margin), false, false
+	body, inBody, shown := inset(paper, margin), false, false
 	for i := range p.Glyphs {
-		g := &p.Glyphs[i]
-		// A line that runs off the paper is kept whole.
-		if onPaper = paper.Contains(g.X, g.Y) || onPaper && g.Y == p.Glyphs[i-1].Y || paper.Contains(g.X+g.Advance, g.Y+g.Size/2); onPaper {
+		from := &p.Glyphs[i]
+		g := layout.Glyph{Text: from.Text, X: from.X, Y: from.Y, DX: from.Direction.X, DY: from.Direction.Y, Width: from.Advance, Size: from.Size}
+		// Text off the paper is left out, unless it ends a line that starts on it.
+		shown = shown && g.Y == p.Glyphs[i-1].Y || paper.Contains(g.X, g.Y) || paper.Contains(g.X+g.Width, g.Y+g.Size/2)
+		if shown && !boxes.replace(g) {
 			inBody = inBody || body.Contains(g.X, g.Y) && g.Text != " "
-			sheet.Add(layout.Glyph{Text: g.Text, X: g.X, Y: g.Y, DX: g.Direction.X, DY: g.Direction.Y, Width: g.Advance, Size: g.Size})
+			sheet.Add(g)
 		}
 	}
-	fields, comments := annotations(p)
+	boxes.draw(sheet)
 	text := clean(sheet.Text(fields))
 	return page{
 		text: text, comments: comments, state: stateAfter(p.Warnings), hasImages: p.ImageCount > 0,
@@ -136,8 +157,17 @@ func stateAfter(warnings []reader.Warning) state {
 		case reader.WarningStream:
 			worst = damaged
 		default:
-			worst = max(worst, doubtful)
+			if !isHarmless(w) {
+				worst = max(worst, doubtful)
+			}
 		}
 	}
 	return worst
+}
+
+// isHarmless knows two common slips that cost no text, and so need no second
+// reading: a graphics state restored once too often, and a tag left open.
+func isHarmless(w reader.Warning) bool {
+	message := w.Error()
+	return strings.Contains(message, `operator "Q"`) || strings.Contains(message, "unterminated marked-content")
 }

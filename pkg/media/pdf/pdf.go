@@ -42,13 +42,18 @@ func Prepare(data []byte) (media.Prepared, error) {
 }
 
 func prepare(ctx context.Context, data []byte) (media.Prepared, error) {
-	facts, opened, err := inspect(data)
+	facts, first, err := inspect(data)
 	if err != nil {
 		return media.Prepared{}, err
 	}
 	pages := unreadPages(facts.Pages)
-	if opened {
-		readFirst(ctx, data, pages)
+	var f *form
+	if first.ticked {
+		f = openForm(data)
+		defer f.close()
+	}
+	if first.pages > 0 {
+		readFirst(ctx, data, pages, f)
 	}
 	if err := readSecond(ctx, data, pages); err != nil {
 		return media.Prepared{}, err
@@ -62,24 +67,26 @@ func Inspect(data []byte) (media.Facts, error) {
 	return facts, err
 }
 
-// inspect also reports whether the first reader could open the file.
-func inspect(data []byte) (facts media.Facts, opened bool, err error) {
+// inspect also returns what the first reader found, which is nothing if only
+// the second can open the file.
+func inspect(data []byte) (media.Facts, structure, error) {
 	if isCutShort(data) {
-		return media.Facts{}, false, media.Refuse(media.Corrupt, "the PDF is cut short; download or export it again")
+		return media.Facts{}, structure{}, media.Refuse(media.Corrupt, "the PDF is cut short; download or export it again")
 	}
-	facts = scan(data)
-	pages, repaired, err := countPages(data)
-	if opened = err == nil; !opened && !errors.Is(err, pdfium.ErrPassword) {
+	first, err := openFirst(data)
+	pages := first.pages
+	if errors.Is(err, pdfium.ErrDamaged) {
 		pages, err = countPagesSecond(data)
 	}
 	if err != nil {
-		return media.Facts{}, false, refusal(err)
+		return media.Facts{}, structure{}, refusal(err)
 	}
 	if pages > maxPages {
-		return media.Facts{}, false, media.Refuse(media.TooLarge, "the PDF has %d pages, and the limit is %d", pages, maxPages)
+		return media.Facts{}, structure{}, media.Refuse(media.TooLarge, "the PDF has %d pages, and the limit is %d", pages, maxPages)
 	}
-	facts.Pages, facts.Malformed = pages, facts.Malformed || repaired || !opened
-	return facts, opened, nil
+	facts := scan(data)
+	facts.Pages, facts.Malformed = pages, facts.Malformed || first.repaired || first.pages == 0
+	return facts, first, nil
 }
 
 // refusal explains why a file did not open, if the file is at fault.

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 
@@ -26,6 +27,7 @@ func PageImages(data []byte, r media.Rendition) ([]media.Image, error) {
 	if pages.Len() > MaxPageImages {
 		return nil, media.Refuse(media.TooLarge, "at most %d pages can be shown as images at once; ask for fewer", MaxPageImages)
 	}
+	r.MaxDimension = cmp.Or(r.MaxDimension, media.DefaultLimits().MaxDimension)
 	images := make([]media.Image, pages.Len())
 	next := make(chan int, len(images))
 	for i := range images {

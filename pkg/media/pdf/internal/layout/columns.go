@@ -24,12 +24,10 @@ func partColumns(lines []*line) []*line {
 // columnsAt parts the first n lines at a gutter that has prose on both sides.
 // If the first line has no such gutter, n is 0.
 func columnsAt(lines []*line) (first, second []*line, n int) {
-	runs := lines[0].runs
-	if len(runs) < 2 {
+	gutter, ok := findGutter(lines)
+	if !ok {
 		return nil, nil, 0
 	}
-	gutter := runs[1].left - 1.5*runs[1].size
-	gutter = max(gutter, (runs[0].right+runs[1].left)/2)
 	var left, right [][]run
 	for ; n < len(lines) && (n == 0 || lines[n].y > lines[n-1].y); n++ {
 		runs := lines[n].runs
@@ -40,7 +38,7 @@ func columnsAt(lines []*line) (first, second []*line, n int) {
 			break
 		}
 		left, right = appendRow(left, runs[:i]), appendRow(right, runs[i:])
-		if n == 8 && !(isProse(left) && isProse(right)) {
+		if n == 16 && (!isProse(left) || !isProse(right)) {
 			break // spare a long table the rest
 		}
 	}
@@ -52,6 +50,20 @@ func columnsAt(lines []*line) (first, second []*line, n int) {
 		first, second = second, first
 	}
 	return first, second, n
+}
+
+// findGutter returns a place between the first two runs, if they stand side by
+// side. The second is on the next line if the columns' baselines differ.
+func findGutter(lines []*line) (x float64, ok bool) {
+	runs := lines[0].runs
+	if len(runs) == 1 && len(lines) > 1 {
+		runs = []run{runs[0], lines[1].runs[0]}
+	}
+	if len(runs) < 2 || runs[1].left < runs[0].right {
+		return 0, false
+	}
+	// The left column may be ragged, and the right one start with an indent.
+	return max(runs[1].left-1.5*runs[1].size, (runs[0].right+runs[1].left)/2), true
 }
 
 func appendRow(rows [][]run, row []run) [][]run {

@@ -91,7 +91,7 @@ func isCopy(a, b *glyph) bool {
 // joinAccent merges g into the glyph before it, if one is an accent over the
 // other. TeX draws "ü" as "¨" and then "u".
 func joinAccent(last, g *glyph) bool {
-	if last.text == "6" && last.width == 0 && g.text == "=" {
+	if g.text == "=" && last.text == "6" && math.Abs(g.x-last.x) < 0.05*g.size && g.y == last.y {
 		last.text, last.width = "≠", g.right()-last.x // TeX's stroke has the code of 6
 		return true
 	}

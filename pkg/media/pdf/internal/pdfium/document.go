@@ -93,6 +93,9 @@ func (d *Document) Render(number, edge int) (*image.RGBA, error) {
 
 // Copy writes some pages as a new PDF, which is not encrypted.
 func (d *Document) Copy(first, last int) ([]byte, error) {
+	if err := d.drawFields(first, last); err != nil {
+		return nil, err
+	}
 	created, err := d.engine.FPDF_CreateNewDocument(&requests.FPDF_CreateNewDocument{})
 	if err != nil {
 		return nil, err

@@ -1,0 +1,238 @@
+package pdf
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/giraffesyo/pdf/pdftest"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+func TestText(t *testing.T) {
+	commented := pagesOf(say("Draft"))
+	commented.page = `/Annots [<< /Subtype /Text /Rect [9 9 29 29] /Contents (Too short) >>]`
+	broken := pagesOf(say("One"), "")
+	broken.streams[1] = pdftest.Stream("/Filter /FlateDecode", "x\x9c\xff\xff\xff\xff not deflate")
+	bomb := pagesOf(say("One"), "")
+	bomb.streams[1] = pdftest.Flate("", say("Two")+strings.Repeat(" ", 70<<20))
+	recursive := pagesOf(say("Outside") + "/Extra Do")
+	recursive.extra = []string{pdftest.Stream("/Subtype /Form /BBox [0 0 612 792]", "/Extra Do /Extra Do")}
+	unmapped := "BT /Unmapped 12 Tf 72 600 Td " + pdftest.Hex2(3, 17, 9, 44, 12, 8, 30, 31, 17, 9) + " Tj ET\n"
+
+	for name, c := range map[string]struct {
+		fixture
+		text     string
+		without  []int
+		warnings string
+	}{
+		"pages": {fixture: pagesOf(say("One"), say("Two")), text: "--- Page 1 ---\nOne\n\n--- Page 2 ---\nTwo\n"},
+		"a scan and a blank among text": {
+			fixture: pagesOf(say("One"), scanned, ""), without: []int{2, 3}, warnings: media.WarnPagesWithoutText,
+			text: "--- Page 1 ---\nOne\n\n--- Page 2 ---\n[This page has no text. It is a scan or a picture.]\n\n" +
+				"--- Page 3 ---\n[This page has no text. It is blank, or holds only graphics.]\n",
+		},
+		"only scans": {fixture: pagesOf(scanned, scanned), without: []int{1, 2}, warnings: media.WarnPagesWithoutText},
+		"a scan with a stamp": {
+			fixture: pagesOf(scanned + show(400, 20, "Scanned by phone")), without: []int{1}, warnings: media.WarnPagesWithoutText,
+			text: "--- Page 1 ---\n[This page is a scan or a picture, with text only in its margins.]\nScanned by phone\n",
+		},
+		"a scan with a text layer": {fixture: pagesOf(scanned + "3 Tr " + say("Read")), text: "--- Page 1 ---\nRead\n"},
+		"text off the paper":       {fixture: pagesOf(say("Seen") + show(72, 900, "Unseen")), text: "--- Page 1 ---\nSeen\n"},
+		"forged headings": {
+			fixture: pagesOf(say("--- Page 2 ---") + show(72, 686, "## Sheet: A") + show(72, 672, "---") + show(200, 672, "Slide 3 ---")),
+			text:    "--- Page 1 ---\n\\--- Page 2 ---\n\\## Sheet: A\n\\---\tSlide 3 ---\n",
+		},
+		"a filled form": {fixture: filledForm(), text: "--- Page 1 ---\nName:\tWolfram\n☐ Tea\t☑ Coffee\nThank you\n"},
+		"a comment":     {fixture: commented, text: "--- Page 1 ---\nDraft\n[Comment: Too short]\n"},
+		"an XFA form": {
+			fixture: pagesOf(say(xfaPlaceholder)), text: "--- Page 1 ---\n" + xfaPlaceholder + "\n", warnings: media.WarnTextIncomplete,
+		},
+		"a slip that stops the first reader":      {fixture: pagesOf(say("One") + "EMC " + show(72, 686, "Two")), text: "--- Page 1 ---\nOne\nTwo\n"},
+		"an encoding that the first reader lacks": {fixture: pagesOf(say("Tokyo") + tokyo), text: "--- Page 1 ---\nTokyo\n東京都\n"},
+		"a font with no map to characters":        {fixture: pagesOf(unmapped), without: []int{1}, warnings: media.WarnTextUnreadable},
+		"such a font under a running head": {
+			fixture: pagesOf(show(72, 770, "Head") + unmapped), without: []int{1}, warnings: media.WarnTextIncomplete,
+			text: "--- Page 1 ---\n[The text of this page could not be read.]\nHead\n",
+		},
+		"a font numbered in order of use": {
+			fixture: pagesOf(say(`!"#$%&'*#"+,!$-.%&/"#0'*+1!$2%&'3"#*+4!5$%&`)), without: []int{1}, warnings: media.WarnTextUnreadable,
+		},
+		"a damaged page": {
+			fixture: broken, without: []int{2}, warnings: media.WarnTextIncomplete,
+			text: "--- Page 1 ---\nOne\n\n--- Page 2 ---\n[The text of this page could not be read.]\n",
+		},
+		"a compression bomb": {
+			fixture: bomb, warnings: media.WarnTextIncomplete,
+			text: "--- Page 1 ---\nOne\n\n--- Page 2 ---\n[Some of the text of this page could not be read.]\nTwo\n",
+		},
+		"a form that draws itself": {fixture: recursive, text: "--- Page 1 ---\nOutside\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := mustPrepare(t, c.bytes())
+			if string(got.Text) != c.text || (got.Text == nil) != (c.text == "") {
+				t.Errorf("text is %q, want %q", got.Text, c.text)
+			}
+			if f := got.Facts; f.Pages != len(c.streams) || !slices.Equal(f.PagesWithoutText, c.without) || warningCodes(f) != c.warnings {
+				t.Errorf("got %+v, want pages %v without text, and warnings %q", f, c.without, c.warnings)
+			}
+		})
+	}
+}
+
+func TestWhatProvidersRefuse(t *testing.T) {
+	plain := pagesOf(say("Restricted"))
+	with := func(object string) []byte {
+		f := plain
+		f.extra = []string{object}
+		return f.bytes()
+	}
+	replace := func(old, with string) []byte { return bytes.Replace(plain.bytes(), []byte(old), []byte(with), 1) }
+	looping := plain.objects()
+	looping[1] = "<< /Type /Pages /Kids [5 0 R 2 0 R] /Count 1 >>"
+	type flags struct{ encrypted, malformed, cmyk bool }
+
+	for name, c := range map[string]struct {
+		data []byte
+		want flags
+	}{
+		"nothing":                      {plain.bytes(), flags{}},
+		"an object stream of four":     {pdftest.BuildObjStm(1, []int{1, 2, 4, 6}, fixture{streams: plain.streams, extra: []string{"null"}}.objects()...), flags{}},
+		"a mention of encryption":      {with("(/Encrypt 9 0 R)"), flags{}},
+		"an owner's password":          {encrypted(""), flags{encrypted: true}},
+		"junk before the header":       {append([]byte("HTTP/1.1 200 OK\r\n\r\n"), plain.bytes()...), flags{malformed: true}},
+		"a wrong pointer to its table": {replace("startxref\n", "startxref\n9"), flags{malformed: true}},
+		"a page tree that loops":       {pdftest.Build(1, looping...), flags{malformed: true}},
+		"a CMYK image":                 {with(pdftest.Stream("/Subtype /Image /ColorSpace /DeviceCMYK", "cmyk")), flags{cmyk: true}},
+		"a CMYK profile":               {with(pdftest.Stream("/N 4", "profile")), flags{cmyk: true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			prepared := mustPrepare(t, c.data)
+			if string(prepared.Text) != "--- Page 1 ---\nRestricted\n" {
+				t.Errorf("text is %q", prepared.Text)
+			}
+			inspected, err := Inspect(c.data)
+			for _, f := range []media.Facts{prepared.Facts, inspected} {
+				if got := (flags{f.Encrypted, f.Malformed, f.CMYK}); got != c.want || f.Pages != 1 || err != nil {
+					t.Errorf("got %+v, %d pages and error %v; want %+v", got, f.Pages, err, c.want)
+				}
+			}
+		})
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	whole := pagesOf(say("One"), say("Two"), say("Three")).bytes()
+	ruined := fixture{streams: []string{pdftest.Stream("/Filter /FlateDecode", "x\x9c\xff\xff\xff\xff")}}
+	endless := pagesOf(say("One")).objects()
+	endless[1] = pdftest.Pages(slices.Repeat([]int{5}, maxPages+1)...)
+	for name, c := range map[string]struct {
+		data  []byte
+		code  media.Code
+		cause string
+	}{
+		"locked":               {encrypted("secret"), media.PasswordProtected, "needs a password"},
+		"cut short":            {whole[:len(whole)*2/3], media.Corrupt, "cut short"},
+		"only a header":        {[]byte("%PDF-1.7\nnothing more"), media.Corrupt, "damaged"},
+		"every page damaged":   {ruined.bytes(), media.Corrupt, "damaged"},
+		"a tree of only loops": {pdftest.Build(1, pdftest.Catalog(2), pdftest.Pages(2, 2)), media.Corrupt, "damaged"},
+		"too many pages":       {pdftest.Build(1, endless...), media.TooLarge, "50001 pages"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := Prepare(c.data)
+			wantRefusal(t, err, c.code, c.cause)
+		})
+	}
+}
+
+func TestPagesReadInParallelKeepTheirOrder(t *testing.T) {
+	var contents, want []string
+	for n := 1; n <= 601; n++ {
+		contents = append(contents, say(fmt.Sprint("Leaf ", n)))
+		want = append(want, fmt.Sprintf("%s\nLeaf %d\n", media.PageHeading(n), n))
+	}
+	if got := mustPrepare(t, pagesOf(contents...).bytes()); string(got.Text) != strings.Join(want, "\n") {
+		t.Errorf("text is %.300q", got.Text)
+	}
+}
+
+func TestLongScanKeepsItsFactsSmall(t *testing.T) {
+	objects := pagesOf(scanned).objects()
+	objects[1] = pdftest.Pages(slices.Repeat([]int{5}, 6000)...)
+	facts := mustPrepare(t, pdftest.Build(1, objects...)).Facts
+	if len(facts.PagesWithoutText) != maxListed || !strings.Contains(facts.Warnings[0].Message, "pages 1-6000") {
+		t.Errorf("%d pages are listed, with warnings %v", len(facts.PagesWithoutText), facts.Warnings)
+	}
+}
+
+func TestOutOfTimeIsReadyWithAWarning(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	got, err := prepare(ctx, pagesOf(say("One"), say("Two")).bytes())
+	if err != nil || got.Text != nil || got.Facts.Pages != 2 || warningCodes(got.Facts) != media.WarnTextUnreadable {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestHarmlessSlipsNeedNoSecondReading(t *testing.T) {
+	pages := unreadPages(3)
+	readFirst(t.Context(), pagesOf(say("One")+"Q", "/P BMC "+say("Two"), say("Three")+"EMC").bytes(), pages, nil)
+	if suspects, _ := suspectPages(pages); !slices.Equal(suspects, []int{2}) {
+		t.Errorf("the pages at %v are suspect, want only the last", suspects)
+	}
+}
+
+func TestClean(t *testing.T) {
+	for text, want := range map[string]string{
+		"⼤⾵⻘⻑":              "大風青長",
+		"ﺳﻼﻡ oﬃce":          "سلام office",
+		"x² ½ ＧＨＱ":          "x² ½ ＧＨＱ",
+		"a\x00\xff\uE000b":  "ab",
+		"co\u00AD\u2028ops": "co-\nops",
+	} {
+		if got := clean(text); got != want {
+			t.Errorf("clean(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestList(t *testing.T) {
+	for want, numbers := range map[string][]int{
+		"page 7":       {7},
+		"pages 2, 5-7": {2, 5, 6, 7},
+		"pages 1, 3, 5, 7, 9, 11, 13, 15, 17, 19 and 2 more": {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 22},
+	} {
+		if got := list(numbers); got != want {
+			t.Errorf("list(%v) = %q, want %q", numbers, got, want)
+		}
+	}
+}
+
+func FuzzPrepare(f *testing.F) {
+	f.Add(pagesOf(say("One")+tokyo, scanned).bytes())
+	f.Add(filledForm().bytes())
+	f.Add(encrypted(""))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		got, err := Prepare(data)
+		if err != nil {
+			if _, ok := err.(*media.Refusal); !ok { //nolint:errorlint // a refusal is never wrapped
+				t.Fatalf("%v is not a refusal", err)
+			}
+			return
+		}
+		headings := 0
+		for line := range bytes.Lines(got.Text) {
+			if _, ok := media.ParseHeading(line); ok {
+				headings++
+			}
+		}
+		if got.Text != nil && headings != got.Facts.Pages || !utf8.Valid(got.Text) {
+			t.Errorf("%d pages gave %q", got.Facts.Pages, got.Text)
+		}
+	})
+}
