@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/pkg/media"
 )
 
@@ -19,14 +20,8 @@ import (
 type Settings struct {
 	Enabled bool
 	Media   media.Limits
-	// RetainDays counts from a file's last use; 0 keeps it for ever.
-	RetainDays         int
-	UnsentLife         time.Duration
-	UnsentFiles        int
-	UnsentBytes        int64
-	MaxPerMessage      int
-	MaxPerConversation int
-	AllowedOrigins     []string
+	ledger.Rules
+	AllowedOrigins []string
 	// Profiles is JSON that adds or overrides model profiles. Package policy
 	// reads and checks it.
 	Profiles string
@@ -35,15 +30,17 @@ type Settings struct {
 // Default is the settings of an operator who chose none.
 func Default() Settings {
 	return Settings{
-		Enabled:            true,
-		Media:              media.DefaultLimits(),
-		RetainDays:         30,
-		UnsentLife:         24 * time.Hour,
-		UnsentFiles:        200,
-		UnsentBytes:        8_000_000_000,
-		MaxPerMessage:      20,
-		MaxPerConversation: 1000,
-		AllowedOrigins:     []string{"*"},
+		Enabled: true,
+		Media:   media.DefaultLimits(),
+		Rules: ledger.Rules{
+			RetainDays:         30,
+			UnsentLife:         24 * time.Hour,
+			UnsentFiles:        200,
+			UnsentBytes:        8_000_000_000,
+			MaxPerMessage:      20,
+			MaxPerConversation: 1000,
+		},
+		AllowedOrigins: []string{"*"},
 	}
 }
 

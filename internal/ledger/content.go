@@ -1,0 +1,206 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+)
+
+const (
+	// LeaseLife is how long a run of process may prepare content before
+	// another takes over.
+	LeaseLife = 2 * time.Minute
+	// maxAttempts is how many runs of process a file may kill.
+	maxAttempts = 5
+	// maxRecent bounds the list of files in a content record.
+	maxRecent = 64
+)
+
+// Arrival says what to do about an original that has been stored.
+type Arrival struct {
+	// File is set if the file is waiting to be prepared.
+	File *File
+	// Stray says that no purge can be relied on to delete the original.
+	Stray bool
+}
+
+// Arrive looks up an original by the id in its key.
+func (tx *Tx) Arrive(id string) Arrival {
+	f, b := tx.pending(id), load[Bundle](tx, bundleKey(id))
+	if b == nil {
+		return Arrival{Stray: true}
+	}
+	// A purge that is under way may have missed the original. While the upload
+	// URL works none can be, and deleting would let the URL be used again.
+	unwanted := !b.PurgeAt.IsZero() || b.Epoch != tx.epoch()
+	return Arrival{File: f, Stray: unwanted && tx.now.Sub(b.Created) > URLLife}
+}
+
+func (tx *Tx) pending(id string) *File {
+	if f := tx.File(id, ""); f != nil && f.Status == wire.Pending {
+		return f
+	}
+	return nil
+}
+
+// Turn is the outcome of a Claim.
+type Turn int
+
+// The turns.
+const (
+	// Settled: the file is no longer pending.
+	Settled Turn = iota
+	// Wait: another run is preparing the same bytes.
+	Wait
+	// Prepare: the caller has the lease, and must call Finish, Reject or Yield.
+	Prepare
+)
+
+// Claim decides who prepares a file's bytes, so that it is done once. Leases
+// taken before voidBefore belong to runs that are known to be dead.
+func (tx *Tx) Claim(id, sha string, voidBefore time.Time, judge Judge) Turn {
+	s, f := current[shared](tx, tx.contentKey(sha)), tx.pending(id)
+	switch {
+	case f == nil:
+		return Settled
+	case s != nil && s.Content != nil:
+		tx.adopt(f, s, judge)
+		return Settled
+	case s != nil && tx.now.Sub(s.Lease.Taken) < LeaseLife && !s.Lease.Taken.Before(voidBefore):
+		return Wait
+	case f.Pending.Attempts >= maxAttempts:
+		tx.Reject(id, sha, failedForGood())
+		return Settled
+	}
+	f.Pending.Attempts++
+	tx.put(fileKey(id), f)
+	tx.put(tx.contentKey(sha), &shared{Lease: &lease{File: id, Taken: tx.now}})
+	return Prepare
+}
+
+func failedForGood() *media.Refusal {
+	return media.Refuse(media.Corrupt, "every attempt to read the file failed")
+}
+
+// Yield gives a lease back after a failure that was not the file's fault.
+func (tx *Tx) Yield(id, sha string) {
+	if f := tx.pending(id); tx.dropLease(id, sha) && f != nil {
+		f.Pending.Attempts--
+		tx.put(fileKey(id), f)
+	}
+}
+
+// Finish makes a file ready. Every object that facts name must exist by now.
+func (tx *Tx) Finish(id, sha string, facts media.Facts, judge Judge) {
+	tx.dropLease(id, sha)
+	s, f := current[shared](tx, tx.contentKey(sha)), tx.pending(id)
+	if f == nil {
+		return
+	}
+	if s != nil && s.Content != nil {
+		tx.adopt(f, s, judge)
+		return
+	}
+	if refusal := judge(f, facts); refusal != nil {
+		tx.reject(f, refusal)
+		return
+	}
+	content := &Content{SHA256: sha, Bundle: id, Facts: facts}
+	if shareable(facts) {
+		tx.share(f, &shared{Content: content})
+	} else {
+		tx.ready(f, content)
+	}
+}
+
+// Reject ends a pending file. The hash is empty if no lease was taken.
+func (tx *Tx) Reject(id, sha string, refusal *media.Refusal) {
+	if sha != "" {
+		tx.dropLease(id, sha)
+	}
+	if f := tx.pending(id); f != nil {
+		tx.reject(f, refusal)
+	}
+}
+
+// shareable is false for a failed extraction, so that uploading the file again
+// tries again.
+func shareable(facts media.Facts) bool {
+	return !slices.ContainsFunc(facts.Warnings, func(w media.Warning) bool { return w.Code == media.WarnTextUnreadable })
+}
+
+func (tx *Tx) dropLease(id, sha string) bool {
+	s := current[shared](tx, tx.contentKey(sha))
+	if s == nil || s.Lease == nil || s.Lease.File != id {
+		return false
+	}
+	tx.delete(tx.contentKey(sha))
+	return true
+}
+
+// adopt points an uploaded file at content that is already stored.
+func (tx *Tx) adopt(f *File, s *shared, judge Judge) {
+	if refusal := judge(f, s.Content.Facts); refusal != nil {
+		tx.reject(f, refusal)
+		return
+	}
+	tx.doom(f.ID)
+	tx.share(f, s)
+}
+
+func (tx *Tx) share(f *File, s *shared) {
+	s.Files++
+	s.Recent = append(s.Recent[max(0, len(s.Recent)-maxRecent+1):], f.ID)
+	tx.put(tx.contentKey(s.Content.SHA256), s)
+	tx.ready(f, s.Content)
+}
+
+func (tx *Tx) ready(f *File, content *Content) {
+	f.Status, f.Pending, f.Content = wire.Ready, nil, content
+	tx.put(fileKey(f.ID), f)
+}
+
+func (tx *Tx) reject(f *File, refusal *media.Refusal) {
+	tx.countUnsent(f, -1)
+	tx.doom(f.ID)
+	f.Status, f.Pending, f.Refusal = wire.Rejected, nil, refusal
+	tx.put(fileKey(f.ID), f)
+}
+
+// releaseObjects dooms a file's bundle, unless other files share it.
+func (tx *Tx) releaseObjects(f *File) {
+	if f.Content == nil {
+		if f.Status == wire.Pending {
+			tx.doom(f.ID)
+		}
+		return
+	}
+	key := tx.contentKey(f.Content.SHA256)
+	s := current[shared](tx, key)
+	switch {
+	case s == nil || s.Content == nil || s.Content.Bundle != f.Content.Bundle:
+		tx.doom(f.Content.Bundle) // it was never shared
+	case s.Files == 1:
+		tx.delete(key)
+		tx.doom(f.Content.Bundle)
+	default:
+		s.Files--
+		s.Recent = slices.DeleteFunc(s.Recent, func(id string) bool { return id == f.ID })
+		tx.put(key, s)
+	}
+}
+
+func (tx *Tx) doom(bundle string) {
+	if b := load[Bundle](tx, bundleKey(bundle)); b != nil && b.PurgeAt.IsZero() {
+		b.PurgeAt = tx.now.Add(Grace)
+		tx.put(bundleKey(bundle), b)
+	}
+}
+
+// KeepAnswer records a bundle for an answer of expand that is about to be
+// stored. It is doomed from the start.
+func (tx *Tx) KeepAnswer(id string) {
+	tx.put(bundleKey(id), &Bundle{ID: id, Created: tx.now, PurgeAt: tx.now.Add(Grace)})
+}

@@ -1,0 +1,96 @@
+package ledger
+
+import "time"
+
+// Queue is a part of the due index.
+//
+// The unsent and idle queues are ordered by when a file's clock started, not by
+// when it runs out. A changed setting thus applies to stored files at once,
+// with no record rewritten.
+type Queue string
+
+// The queues, in the order in which prune takes them: each can feed the later
+// ones.
+const (
+	QueuePending Queue = "pending"
+	QueueUnsent  Queue = "unsent"
+	QueueIdle    Queue = "idle"
+	QueueExpiry  Queue = "expiry"
+	QueueTidy    Queue = "tidy"
+	QueuePurge   Queue = "purge"
+)
+
+// Queues lists every queue.
+func Queues() []Queue {
+	return []Queue{QueuePending, QueueUnsent, QueueIdle, QueueExpiry, QueueTidy, QueuePurge}
+}
+
+// Due is a record's place in the due index. The zero value is no place.
+type Due struct {
+	Queue Queue
+	At    time.Time
+}
+
+// Horizon returns the latest time in a queue that is due at asOf, or false if
+// none can be.
+func (r Rules) Horizon(queue Queue, asOf time.Time) (time.Time, bool) {
+	switch queue {
+	case QueueUnsent:
+		return asOf.Add(-r.UnsentLife), true
+	case QueueIdle:
+		return asOf.Add(-time.Duration(r.RetainDays) * day), r.RetainDays > 0
+	default:
+		return asOf, queue != ""
+	}
+}
+
+func (r Rules) isDue(d Due, asOf time.Time) bool {
+	horizon, ok := r.Horizon(d.Queue, asOf)
+	return ok && !d.At.After(horizon)
+}
+
+func atOnce() Due { return Due{QueueTidy, time.Unix(0, 0)} }
+
+func (f *File) due() Due {
+	// Counting from the end of the day of last use never shortens retention.
+	idleSince := f.LastUsed.Add(day)
+	switch {
+	case f.Deleted:
+		return atOnce()
+	case f.Pending != nil:
+		return Due{QueuePending, f.Pending.CheckAt}
+	case !f.Sent():
+		return Due{QueueUnsent, f.Created}
+	case f.RetainDays == nil:
+		return Due{QueueIdle, idleSince}
+	case *f.RetainDays > 0:
+		return Due{QueueExpiry, idleSince.AddDate(0, 0, *f.RetainDays)}
+	}
+	return Due{}
+}
+
+func (s *shared) due() Due {
+	if s.Lease == nil {
+		return Due{}
+	}
+	return Due{QueueTidy, s.Lease.Taken.Add(LeaseLife)}
+}
+
+func (b *Bundle) due() Due {
+	if b.PurgeAt.IsZero() {
+		return Due{}
+	}
+	return Due{QueuePurge, b.PurgeAt}
+}
+
+func (c *conversation) due() Due {
+	switch {
+	case c.isDeleted() && c.empty():
+		return Due{QueueTidy, c.Deleted.Add(Grace)}
+	case c.isDeleted() || c.Links == 0:
+		return atOnce()
+	}
+	return Due{}
+}
+
+func (e *erasure) due() Due { return Due{QueueTidy, e.At.Add(Grace)} }

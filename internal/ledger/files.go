@@ -1,0 +1,219 @@
+package ledger
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// The ways in which a transition fails, besides a *media.Refusal.
+var (
+	ErrNotFound            = errors.New("no such attachment")
+	ErrSent                = errors.New("the attachment has been sent")
+	ErrConversationDeleted = errors.New("the conversation has been deleted")
+	ErrRequestReused       = errors.New("it was already used for another file")
+)
+
+// Judge returns why content is not acceptable for a file, or nil.
+type Judge func(f *File, facts media.Facts) *media.Refusal
+
+// NewFile describes a file to create.
+type NewFile struct {
+	// ID comes from NewID.
+	ID           string
+	Name         string
+	Size         int64
+	SHA256       string
+	Conversation ConversationID
+	// Confined says that the caller may see only this conversation's files.
+	Confined   bool
+	Models     []string
+	RetainDays *int
+	RequestID  string
+}
+
+// Create records a file, which is pending unless the user has its content.
+func (tx *Tx) Create(n NewFile, judge Judge) (*File, error) {
+	f := &File{
+		ID: n.ID, Name: n.Name, Size: n.Size, Created: tx.now, Status: wire.Pending, RetainDays: n.RetainDays,
+		Pending: &Pending{SHA256: n.SHA256, Models: n.Models, CheckAt: tx.now.Add(firstCheck)},
+	}
+	if n.RequestID != "" {
+		f.RequestKey = key(requestTag, digest(20, key(string(n.Conversation), n.RequestID)))
+	}
+	tx.enter(n.ID)
+	if tx.deleted(n.Conversation) {
+		return nil, ErrConversationDeleted
+	}
+	if earlier := tx.earlier(f); earlier != nil {
+		if earlier.Name != n.Name || earlier.Size != n.Size || tx.File(earlier.ID, n.Conversation) == nil {
+			return nil, ErrRequestReused
+		}
+		return earlier, nil
+	}
+	if refusal := tx.admitUnsent(n.Size); refusal != nil {
+		return nil, refusal
+	}
+
+	tx.account().Records++
+	tx.countUnsent(f, +1)
+	if s := tx.known(n); s != nil {
+		if refusal := judge(f, s.Content.Facts); refusal != nil {
+			return nil, refusal
+		}
+		tx.share(f, s)
+	} else {
+		tx.put(bundleKey(f.ID), &Bundle{ID: f.ID, Created: tx.now})
+	}
+	if n.Conversation != "" {
+		tx.link(f, n.Conversation)
+	}
+	if f.RequestKey != "" {
+		tx.put(f.RequestKey, &request{File: f.ID})
+	}
+	tx.put(fileKey(f.ID), f)
+	return f, nil
+}
+
+// earlier finds the file that an earlier try of the same create made.
+func (tx *Tx) earlier(f *File) *File {
+	id := f.ID
+	if f.RequestKey != "" {
+		if r := current[request](tx, f.RequestKey); r != nil {
+			id = r.File
+		}
+	}
+	return current[File](tx, fileKey(id))
+}
+
+// known finds content that the caller can already read through some file.
+// Knowing a hash thus never brings back what was deleted, nor reaches into
+// another conversation.
+func (tx *Tx) known(n NewFile) *shared {
+	if n.SHA256 == "" {
+		return nil
+	}
+	s := current[shared](tx, tx.contentKey(n.SHA256))
+	if s == nil {
+		return nil
+	}
+	var within ConversationID
+	if n.Confined {
+		within = n.Conversation
+	}
+	for _, f := range tx.view().Files(s.Recent, within) {
+		if f.Size == n.Size && tx.File(f.ID, within) != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) admitUnsent(size int64) *media.Refusal {
+	switch u := tx.account(); {
+	case u.UnsentFiles >= tx.rules.UnsentFiles:
+		return media.Refuse(media.QuotaExceeded,
+			"%d files are already waiting to be sent, which is the limit; send or remove some", u.UnsentFiles)
+	case u.UnsentBytes+size > tx.rules.UnsentBytes:
+		return media.Refuse(media.QuotaExceeded,
+			"files waiting to be sent may take %s together; send or remove some", media.FormatSize(tx.rules.UnsentBytes))
+	}
+	return nil
+}
+
+// countUnsent adds a file to the user's unsent ones, or takes it off. A
+// rejected file does not count: its user cannot send it to make room.
+func (tx *Tx) countUnsent(f *File, sign int) {
+	if f.Sent() || f.Status == wire.Rejected {
+		return
+	}
+	u := tx.account()
+	u.UnsentFiles += sign
+	u.UnsentBytes += int64(sign) * f.Size
+}
+
+// File returns a file that can be read, or nil. With a conversation, the file
+// must belong to it.
+func (tx *Tx) File(id string, within ConversationID) *File {
+	if !IsID(id) {
+		return nil
+	}
+	confinedToDeleted := tx.deleted(within)
+	f := current[File](tx, fileKey(id))
+	switch {
+	case f == nil || f.Deleted || confinedToDeleted:
+		return nil
+	case within != "" && !slices.Contains(f.Conversations, within):
+		return nil
+	case within == "" && tx.orphaned(f):
+		return nil
+	}
+	return f
+}
+
+// Files returns those of the files that can be read, in order.
+func (tx *Tx) Files(ids []string, within ConversationID) []*File {
+	files := make([]*File, 0, len(ids))
+	for _, id := range ids {
+		if f := tx.File(id, within); f != nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// orphaned reports whether every conversation of a file has been deleted.
+// Tombstones stay while they have links, so only the one live conversation
+// that is found needs to be a condition of the commit.
+func (tx *Tx) orphaned(f *File) bool {
+	for i, c := range f.Conversations {
+		if i == 1 { // the first is deleted, so the others may well be too
+			for _, other := range f.Conversations {
+				tx.want(conversationKey(other))
+			}
+		}
+		if !tx.view().deleted(c) {
+			return tx.deleted(c)
+		}
+	}
+	return len(f.Conversations) > 0
+}
+
+// Remove deletes a file for good.
+func (tx *Tx) Remove(id string, within ConversationID, onlyUnsent bool) (*File, error) {
+	f := tx.File(id, within)
+	switch {
+	case f == nil:
+		return nil, ErrNotFound
+	case onlyUnsent && f.Sent():
+		return nil, ErrSent
+	}
+	tx.remove(f)
+	return f, nil
+}
+
+// unlinkBatch is how many conversations one commit takes a file out of.
+const unlinkBatch = 40
+
+// remove gives up all that a file has. It may be called again, and must be if
+// the file has more than unlinkBatch conversations.
+func (tx *Tx) remove(f *File) {
+	if !f.Deleted {
+		tx.countUnsent(f, -1)
+		tx.releaseObjects(f)
+		if f.RequestKey != "" {
+			tx.delete(f.RequestKey)
+		}
+	}
+	for range min(len(f.Conversations), unlinkBatch) {
+		tx.unlink(f, f.Conversations[0])
+	}
+	if len(f.Conversations) > 0 {
+		tx.put(fileKey(f.ID), &File{ID: f.ID, Deleted: true, Conversations: f.Conversations, LastUsed: f.LastUsed})
+		return
+	}
+	tx.delete(fileKey(f.ID))
+	tx.account().Records--
+}

@@ -1,0 +1,106 @@
+package ledger
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
+	"encoding/binary"
+	"strings"
+	"time"
+
+	"github.com/attache/attache/pkg/wire"
+)
+
+// UserID is the hash of a backend's id for an end user, which is never stored.
+type UserID string
+
+// ConversationID is the hash of a backend's id for a conversation. The zero
+// value is no conversation.
+type ConversationID string
+
+// HashUser gives the id under which a user's records and objects are kept.
+func HashUser(id string) UserID { return UserID(digest(idLength*5/8, id)) }
+
+// HashConversation gives the id under which a conversation is kept.
+func HashConversation(id string) ConversationID {
+	if id == "" {
+		return ""
+	}
+	return ConversationID(digest(15, id))
+}
+
+const (
+	idPrefix = "att_"
+	idLength = 32
+	// Lower case, because embedded storage may be on a file system that
+	// ignores case; and in ASCII order, so that ids sort by time.
+	alphabet = "0123456789abcdefghjkmnpqrstvwxyz"
+)
+
+// NewID makes an unguessable id that sorts by its time of creation.
+func NewID(now time.Time) string {
+	raw := make([]byte, idLength*5/8)
+	binary.BigEndian.PutUint64(raw, uint64(now.UnixMilli())<<16)
+	_, _ = rand.Read(raw[6:]) // never fails
+	return idPrefix + encoding.EncodeToString(raw)
+}
+
+// IsID reports whether s has the shape of an id, and so is safe in a key.
+func IsID(s string) bool {
+	body, ok := strings.CutPrefix(s, idPrefix)
+	return ok && IsUserID(body)
+}
+
+// IsUserID reports whether s has the shape of a UserID.
+func IsUserID(s string) bool { return len(s) == idLength && strings.Trim(s, alphabet) == "" }
+
+// ParseRef returns the id in a reference, which may also be a bare id.
+func ParseRef(ref string) string { return strings.TrimPrefix(ref, wire.RefPrefix) }
+
+// ParseRefs returns the distinct ids in references, in order.
+func ParseRefs(refs []string) []string {
+	ids, seen := make([]string, 0, len(refs)), make(map[string]bool, len(refs))
+	for _, ref := range refs {
+		if id := ParseRef(ref); !seen[id] {
+			ids, seen[id] = append(ids, id), true
+		}
+	}
+	return ids
+}
+
+func digest(size int, s string) string {
+	sum := sha256.Sum256([]byte(s))
+	return encoding.EncodeToString(sum[:size])
+}
+
+var encoding = base32.NewEncoding(alphabet)
+
+// The first part of a sort key names the sort of record.
+const (
+	userKey         = "user"
+	fileTag         = "file"
+	requestTag      = "request"
+	contentTag      = "content"
+	bundleTag       = "bundle"
+	conversationTag = "conversation"
+	linkTag         = "link"
+	messageTag      = "message"
+	erasureTag      = "erasure"
+)
+
+func key(parts ...string) string { return strings.Join(parts, "#") }
+
+func fileKey(id string) string                { return key(fileTag, id) }
+func bundleKey(id string) string              { return key(bundleTag, id) }
+func conversationKey(c ConversationID) string { return key(conversationTag, string(c)) }
+
+// FileID returns the id in the sort key of a file.
+func FileID(sortKey string) string { return strings.TrimPrefix(sortKey, fileKey("")) }
+
+func (tx *Tx) contentKey(sha string) string { return key(contentTag, tx.epoch(), sha) }
+
+func (tx *Tx) linkPrefix(c ConversationID) string { return key(linkTag, tx.epoch(), string(c), "") }
+
+func (tx *Tx) messagePrefix(c ConversationID) string {
+	return key(messageTag, tx.epoch(), string(c), "")
+}

@@ -1,0 +1,150 @@
+package ledger
+
+import (
+	"time"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// FormatVersion is written on every record. The JSON names in this file, and
+// those of media.Facts, are the storage format.
+const FormatVersion = 1
+
+type record interface {
+	head() *header
+	due() Due
+}
+
+// header starts every record. Alone, it is a link.
+type header struct {
+	Version int    `json:"v"`
+	Epoch   string `json:"epoch"`
+}
+
+func (h *header) head() *header { return h }
+func (h *header) due() Due      { return Due{} }
+
+// user exists while the user has a file or a conversation.
+type user struct {
+	header
+	// Records counts files and conversations.
+	Records     int   `json:"records"`
+	UnsentFiles int   `json:"unsent_files"`
+	UnsentBytes int64 `json:"unsent_bytes"`
+}
+
+// File is one attachment.
+type File struct {
+	header
+	ID      string      `json:"id"`
+	Name    string      `json:"name"`
+	Size    int64       `json:"size"`
+	Created time.Time   `json:"created"`
+	Status  wire.Status `json:"status"`
+
+	// Pending is set while the status is pending, Content once it is ready,
+	// and Refusal once it is rejected.
+	Pending *Pending       `json:"pending,omitempty"`
+	Content *Content       `json:"content,omitempty"`
+	Refusal *media.Refusal `json:"refusal,omitempty"`
+
+	// Conversations hold a sent file. An unsent file has at most one, which
+	// only scopes it.
+	Conversations []ConversationID `json:"conversations,omitempty"`
+	// LastUsed is the start of the UTC day of last use, or zero if unsent.
+	LastUsed   time.Time `json:"last_used,omitzero"`
+	RetainDays *int      `json:"retain_days,omitempty"`
+
+	// RequestKey is the key of the request record that leads here.
+	RequestKey string `json:"request_key,omitempty"`
+	// Deleted marks a file that is gone, but has more links than one commit
+	// could remove.
+	Deleted bool `json:"deleted,omitempty"`
+}
+
+// Sent reports whether the file was ever attached or expanded.
+func (f *File) Sent() bool { return !f.LastUsed.IsZero() }
+
+// Pending is what a file needs until it is ready or rejected.
+type Pending struct {
+	// SHA256 is what the uploader declared, if anything.
+	SHA256 string `json:"sha256,omitempty"`
+	// Models, if any, must be able to use the file: a model, then fallbacks.
+	Models []string `json:"models,omitempty"`
+	// Attempts counts the runs of process that took the file and died.
+	Attempts int `json:"attempts,omitempty"`
+	// Drives counts the times that prune sent the file to process again.
+	Drives  int       `json:"drives,omitempty"`
+	CheckAt time.Time `json:"check_at"`
+}
+
+// Content is prepared bytes. Each ready file has a copy, so that expand needs
+// only one read.
+type Content struct {
+	SHA256 string `json:"sha256"`
+	// Bundle is the id under which the original and its sidecars are stored.
+	Bundle string      `json:"bundle"`
+	Facts  media.Facts `json:"facts"`
+}
+
+// request makes a create call repeatable.
+type request struct {
+	header
+	File string `json:"file"`
+}
+
+// shared is the record of content that files share. It has either a Lease or
+// a Content.
+type shared struct {
+	header
+	Lease   *lease   `json:"lease,omitempty"`
+	Content *Content `json:"content,omitempty"`
+	Files   int      `json:"files,omitempty"`
+	// Recent lists the newest of those files.
+	Recent []string `json:"recent,omitempty"`
+}
+
+// lease says that the content is being prepared for a file.
+type lease struct {
+	File  string    `json:"file"`
+	Taken time.Time `json:"taken"`
+}
+
+// Bundle stands for all that is stored under one id: an original, its
+// sidecars and a provider's copy, or else an answer of expand. It exists before
+// any of them, and outlives them.
+type Bundle struct {
+	header
+	ID      string    `json:"id"`
+	Created time.Time `json:"created"`
+	// PurgeAt is set, for good, once nothing refers to the bundle.
+	PurgeAt time.Time `json:"purge_at,omitzero"`
+	Copy    *Copy     `json:"copy,omitempty"`
+}
+
+// conversation exists while it has links or messages, and for Grace after it
+// is deleted.
+type conversation struct {
+	header
+	Links int `json:"links"`
+	// Held counts the links to sent files.
+	Held     int       `json:"held"`
+	Messages int       `json:"messages,omitempty"`
+	Deleted  time.Time `json:"deleted,omitzero"`
+}
+
+func (c *conversation) isDeleted() bool { return c != nil && !c.Deleted.IsZero() }
+
+type message struct {
+	header
+	Files []string `json:"files"`
+}
+
+// erasure is the tombstone of an epoch.
+type erasure struct {
+	header
+	At time.Time `json:"at"`
+	// After is the last key that the sweep has passed.
+	After string `json:"after,omitempty"`
+}

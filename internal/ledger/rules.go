@@ -1,0 +1,49 @@
+// Package ledger holds Attaché's records and every transition between them.
+// It is pure: a transition is a method on a Tx, which sees one user's records
+// at one instant and collects the writes that must be committed together.
+//
+// A user's partition holds these records:
+//
+//	user                               the epoch, and what is unsent
+//	file#<id>                          one attachment
+//	request#<hash>                     the file that a repeatable create made
+//	content#<epoch>#<sha256>           bytes that are prepared, or being prepared
+//	bundle#<id>                        the objects stored under one id
+//	conversation#<hash>                counts, or a tombstone
+//	link#<epoch>#<hash>#<id>           a file that a conversation holds or scopes
+//	message#<epoch>#<hash>#<hash>      the files of one message
+//	erasure#<epoch>                    an erased user whose records remain
+//
+// Every record carries the epoch in which it was written, and counts only while
+// the user record has that epoch. So erasing a user is one commit.
+package ledger
+
+import "time"
+
+// Rules are the settings that transitions depend on.
+type Rules struct {
+	// RetainDays counts from a file's last use; 0 keeps it for ever.
+	RetainDays         int
+	UnsentLife         time.Duration
+	UnsentFiles        int
+	UnsentBytes        int64
+	MaxPerMessage      int
+	MaxPerConversation int
+}
+
+const (
+	// URLLife is how long a URL that the service issues works.
+	URLLife = 15 * time.Minute
+	// Grace passes between a deletion and the purge of its objects. It is
+	// longer than URLLife plus the longest run of process, so that what either
+	// still writes is swept too.
+	Grace = time.Hour
+	// Patience is the longest that expand fails a call for the sake of work
+	// that is under way.
+	Patience = 15 * time.Minute
+
+	// MaxHolders keeps a file's record within DynamoDB's item size.
+	MaxHolders = 5000
+
+	day = 24 * time.Hour
+)
