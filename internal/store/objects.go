@@ -1,0 +1,95 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+)
+
+// The failures of Objects that are not an outage.
+var (
+	ErrNoObject     = errors.New("no such object")
+	ErrObjectExists = errors.New("the object already exists")
+)
+
+// Objects keeps bytes. An object is written once and never changed.
+type Objects interface {
+	// Stat returns ErrNoObject if there is none.
+	Stat(ctx context.Context, key string) (ObjectInfo, error)
+
+	// Open streams length bytes from offset, or all of the object if length
+	// is 0. It returns how many there are, or ErrNoObject.
+	Open(ctx context.Context, key string, offset, length int64) (io.ReadCloser, int64, error)
+
+	// Create returns ErrObjectExists, and changes nothing, if the key is taken.
+	Create(ctx context.Context, key string, data []byte) error
+
+	// List returns every key that starts with prefix.
+	List(ctx context.Context, prefix string) ([]string, error)
+
+	// Delete takes any number of keys. One that is already gone is no error.
+	Delete(ctx context.Context, keys []string) error
+
+	// Signer returns a Signer for use during one request.
+	Signer(ctx context.Context) (Signer, error)
+}
+
+// ObjectInfo describes an object.
+type ObjectInfo struct {
+	Size   int64
+	Stored time.Time
+}
+
+// Signer makes URLs that work without credentials for ledger.URLLife.
+type Signer interface {
+	// Upload allows one PUT of exactly size bytes, with these headers. Its
+	// life counts from issued.
+	Upload(key string, size int64, issued time.Time) (url string, headers map[string]string)
+
+	// Download allows GET. The answer has the given type and disposition,
+	// whatever the uploader said.
+	Download(key, contentType, disposition string) string
+}
+
+// OpaqueType is a content type that no browser renders.
+const OpaqueType = "application/octet-stream"
+
+// ReadObject returns all of an object.
+func ReadObject(ctx context.Context, objects Objects, key string) ([]byte, error) {
+	body, size, err := objects.Open(ctx, key, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	data := make([]byte, size)
+	if _, err := io.ReadFull(body, data); err != nil {
+		return nil, fmt.Errorf("read %s: %w", key, err)
+	}
+	return data, nil
+}
+
+// ObjectReader reads an object of a known size, one request for each ReadAt.
+func ObjectReader(ctx context.Context, objects Objects, key string, size int64) *io.SectionReader {
+	return io.NewSectionReader(readerAt(func(p []byte, offset int64) (int, error) {
+		if len(p) == 0 {
+			return 0, nil
+		}
+		body, _, err := objects.Open(ctx, key, offset, int64(len(p)))
+		if err != nil {
+			return 0, err
+		}
+		defer body.Close()
+		n, err := io.ReadFull(body, p)
+		if err != nil {
+			// Not wrapped: a dropped connection must not read as the file's end.
+			return n, fmt.Errorf("read %s: %v", key, err) //nolint:errorlint // see above
+		}
+		return n, nil
+	}), 0, size)
+}
+
+type readerAt func(p []byte, offset int64) (int, error)
+
+func (f readerAt) ReadAt(p []byte, offset int64) (int, error) { return f(p, offset) }

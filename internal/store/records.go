@@ -1,0 +1,185 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"iter"
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/attache/attache/internal/ledger"
+)
+
+// Records runs the ledger's transitions against a Table.
+type Records struct {
+	table Table
+	rules ledger.Rules
+	seed  maphash.Seed
+	lanes [64]lane
+}
+
+// lane is shared by the users who hash to it. It only saves work within one
+// process: between processes, the table's conditions decide.
+type lane struct {
+	// turn is taken after a conflict, so that retries queue and do not starve.
+	turn chan struct{}
+
+	mu        sync.Mutex
+	committed chan struct{} // closed at the next commit
+}
+
+// NewRecords keeps records in table.
+func NewRecords(table Table, rules ledger.Rules) *Records {
+	r := &Records{table: table, rules: rules, seed: maphash.MakeSeed()}
+	for i := range r.lanes {
+		r.lanes[i].turn = make(chan struct{}, 1)
+	}
+	return r
+}
+
+func (r *Records) lane(user ledger.UserID) *lane {
+	return &r.lanes[maphash.String(r.seed, string(user))%uint64(len(r.lanes))]
+}
+
+// Transition is a pure function of a transaction. It is run several times, so
+// only what it returns may be kept.
+type Transition[T any] func(*ledger.Tx) (T, error)
+
+// View runs a transition and commits nothing.
+func View[T any](ctx context.Context, r *Records, user ledger.UserID, transition Transition[T]) (T, error) {
+	result, _, err := evaluate(ctx, r, user, transition)
+	return result, err
+}
+
+// conflictPatience bounds how long one update competes with others.
+const conflictPatience = 15 * time.Second
+
+// Update runs a transition and commits its writes, over again if another
+// commit got in between. If the transition fails, nothing is written.
+func Update[T any](ctx context.Context, r *Records, user ledger.UserID, transition Transition[T]) (T, error) {
+	result, err := attempt(ctx, r, user, transition)
+	if !errors.Is(err, ErrConflict) {
+		return result, err
+	}
+	turn := r.lane(user).turn
+	select {
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
+	case <-ctx.Done():
+		return result, ctx.Err()
+	}
+	giveUp := time.Now().Add(conflictPatience)
+	for pause := time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
+		result, err = attempt(ctx, r, user, transition)
+		if !errors.Is(err, ErrConflict) || time.Now().After(giveUp) {
+			return result, err
+		}
+		select {
+		case <-time.After(rand.N(pause)):
+		case <-ctx.Done():
+			return result, ctx.Err()
+		}
+	}
+}
+
+// Apply is Update for a transition that returns nothing and cannot fail.
+func (r *Records) Apply(ctx context.Context, user ledger.UserID, transition func(*ledger.Tx)) error {
+	_, err := Update(ctx, r, user, func(tx *ledger.Tx) (struct{}, error) {
+		transition(tx)
+		return struct{}{}, nil
+	})
+	return err
+}
+
+func attempt[T any](ctx context.Context, r *Records, user ledger.UserID, transition Transition[T]) (T, error) {
+	result, writes, err := evaluate(ctx, r, user, transition)
+	if err != nil || len(writes) == 0 {
+		return result, err
+	}
+	if err := r.table.Commit(ctx, writes); err != nil {
+		return result, fmt.Errorf("commit: %w", err)
+	}
+	r.lane(user).announce()
+	return result, nil
+}
+
+// evaluate runs a transition until it has all the records that it asks for.
+func evaluate[T any](ctx context.Context, r *Records, user ledger.UserID, transition Transition[T]) (T, []Write, error) {
+	var none T
+	snapshot, versions := ledger.Snapshot{}, map[string]string{}
+	for {
+		tx := ledger.Begin(snapshot, r.rules, time.Now())
+		result, err := transition(tx)
+		if tx.Err() != nil {
+			return none, nil, tx.Err()
+		}
+		if missing := tx.Missing(); len(missing) > 0 {
+			if err := r.read(ctx, user, missing, snapshot, versions); err != nil {
+				return none, nil, err
+			}
+			continue
+		}
+		if err != nil {
+			return none, nil, err
+		}
+		changes, err := tx.Changes()
+		return result, asWrites(user, changes, versions), err
+	}
+}
+
+func (r *Records) read(ctx context.Context, user ledger.UserID, sorts []string, snapshot ledger.Snapshot, versions map[string]string) error {
+	keys := make([]Key, len(sorts))
+	for i, sort := range sorts {
+		keys[i] = Key{string(user), sort}
+	}
+	items, err := r.table.Get(ctx, keys)
+	if err != nil {
+		return fmt.Errorf("read records: %w", err)
+	}
+	for _, key := range keys {
+		snapshot[key.Sort], versions[key.Sort] = items[key].Data, items[key].Version
+	}
+	return nil
+}
+
+func asWrites(user ledger.UserID, changes []ledger.Change, versions map[string]string) []Write {
+	ops := [...]Op{ledger.Check: Check, ledger.Put: Put, ledger.Delete: Delete}
+	writes := make([]Write, len(changes))
+	for i, c := range changes {
+		writes[i] = Write{
+			Op: ops[c.Op], Key: Key{string(user), c.Key}, Expect: versions[c.Key],
+			Due: Due{string(c.Due.Queue), c.Due.At}, Data: c.Data,
+		}
+	}
+	return writes
+}
+
+// List returns what follows prefix in a user's sort keys, in order, from the
+// one after after.
+func (r *Records) List(ctx context.Context, user ledger.UserID, prefix, after string, limit int) ([]string, error) {
+	if after != "" {
+		after = prefix + after
+	}
+	items, err := r.table.List(ctx, string(user), prefix, after, limit)
+	if err != nil {
+		return nil, fmt.Errorf("list records: %w", err)
+	}
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = strings.TrimPrefix(item.Key.Sort, prefix)
+	}
+	return names, nil
+}
+
+// Due yields the keys in a queue that are due at asOf.
+func (r *Records) Due(ctx context.Context, queue ledger.Queue, asOf time.Time) iter.Seq2[Key, error] {
+	horizon, ok := r.rules.Horizon(queue, asOf)
+	if !ok {
+		return func(func(Key, error) bool) {}
+	}
+	return r.table.Due(ctx, string(queue), horizon)
+}
