@@ -1,0 +1,152 @@
+// Package prepare runs the decoders, in a sandbox. It is the only package that
+// links them all.
+package prepare
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/attache/attache/internal/sandbox"
+	"github.com/attache/attache/pkg/media"
+)
+
+// What one file may cost.
+const (
+	memoryCap = 2 << 30
+	timeCap   = 20 * time.Second
+)
+
+// Sandbox prepares and renders files. Its sidecars come by their SHA-256; one
+// that equals the input is left out.
+type Sandbox struct {
+	pool   *sandbox.Pool
+	limits media.Limits
+}
+
+// New works on up to children files at once. Compiled WebAssembly is cached in
+// cacheDir, which may be read-only, or "" for none.
+func New(limits media.Limits, children int, cacheDir string) *Sandbox {
+	options := sandbox.Options{Children: children, Memory: memoryCap, Timeout: timeCap, Args: []string{cacheDir}}
+	return &Sandbox{sandbox.NewPool(options), limits}
+}
+
+// Warm starts a child and fills the cache, which spares the first page image
+// several seconds.
+func (s *Sandbox) Warm(ctx context.Context) error {
+	_, _, err := s.do(ctx, request{WarmOnly: true}, io.NewSectionReader(nil, 0, 0))
+	return err
+}
+
+// Close ends the children.
+func (s *Sandbox) Close() { s.pool.Close() }
+
+type request struct {
+	Kind   media.Kind
+	MIME   string
+	Limits media.Limits
+	// InspectOnly asks only for a PDF's page count.
+	InspectOnly bool
+	// WarmOnly has no file.
+	WarmOnly  bool
+	Rendition *media.Rendition
+	Paged     bool
+}
+
+// reply is the first part of the child's answer. The other parts are the
+// sidecars that Hashes lists.
+type reply struct {
+	Facts    media.Facts
+	Rendered media.Rendered
+	Refusal  *media.Refusal
+	Hashes   []string
+}
+
+// Prepare finds a file's facts and makes its sidecars. The error is a
+// *media.Refusal if the file is at fault.
+func (s *Sandbox) Prepare(ctx context.Context, original *io.SectionReader, t media.Type) (media.Facts, map[string][]byte, error) {
+	if t.Kind == media.KindOther {
+		return media.Other(t), nil, nil
+	}
+	job := request{Kind: t.Kind, MIME: t.MIME}
+	answer, sidecars, err := s.do(ctx, job, original)
+	fatal := asRefusal(err)
+	if fatal == nil {
+		return answer.Facts, sidecars, err
+	}
+	// A document is still of some use without its text.
+	switch t.Kind {
+	case media.KindPDF:
+		job.InspectOnly = true
+		if answer, _, err = s.do(ctx, job, original); asRefusal(err) != nil {
+			return media.Facts{}, nil, fatal
+		}
+	case media.KindOffice, media.KindText:
+		answer.Facts, err = media.Facts{Kind: t.Kind, MIME: t.MIME}, nil
+	default:
+		return media.Facts{}, nil, fatal
+	}
+	answer.Facts.Warnings = append(answer.Facts.Warnings,
+		media.Warning{Code: media.WarnTextUnreadable, Message: "The text could not be read: " + fatal.Cause + "."})
+	return answer.Facts, nil, err
+}
+
+// Render makes a rendition from a file's text, for an excerpt, or else from its
+// original. A rendition that can never be made is an outcome, not an error.
+func (s *Sandbox) Render(ctx context.Context, source *io.SectionReader, facts media.Facts, r media.Rendition) (media.Rendered, map[string][]byte, error) {
+	answer, sidecars, err := s.do(ctx, request{Kind: facts.Kind, MIME: facts.MIME, Rendition: &r, Paged: paged(facts)}, source)
+	if refusal, ok := errors.AsType[*media.Refusal](err); ok {
+		return media.Rendered{Refusal: refusal}, nil, nil
+	}
+	if fatal := asRefusal(err); fatal != nil {
+		return media.Rendered{Refusal: fatal}, nil, nil
+	}
+	return answer.Rendered, sidecars, err
+}
+
+func (s *Sandbox) do(ctx context.Context, job request, input *io.SectionReader) (reply, map[string][]byte, error) {
+	job.Limits = s.limits
+	encoded, err := json.Marshal(job)
+	if err != nil {
+		return reply{}, nil, err
+	}
+	parts, err := s.pool.Do(ctx, encoded, input)
+	if err != nil {
+		return reply{}, nil, err
+	}
+	var answer reply
+	if len(parts) == 0 || json.Unmarshal(parts[0], &answer) != nil || len(answer.Hashes) != len(parts)-1 {
+		return reply{}, nil, fmt.Errorf("%w: its reply is malformed", sandbox.ErrCrashed)
+	}
+	if answer.Refusal != nil {
+		return reply{}, nil, answer.Refusal
+	}
+	sidecars := make(map[string][]byte, len(answer.Hashes))
+	for i, sha := range answer.Hashes {
+		sidecars[sha] = parts[i+1]
+	}
+	return answer, sidecars, nil
+}
+
+// asRefusal explains a child's death, and returns nil for any other error.
+func asRefusal(err error) *media.Refusal {
+	switch {
+	case errors.Is(err, sandbox.ErrTimeout):
+		return media.Refuse(media.TooLarge, "reading the file takes more than %.0f seconds", timeCap.Seconds())
+	case errors.Is(err, sandbox.ErrMemory):
+		return media.Refuse(media.TooLarge, "reading the file takes more than %d GiB of memory", memoryCap>>30)
+	case errors.Is(err, sandbox.ErrCrashed):
+		return damaged()
+	}
+	return nil
+}
+
+func damaged() *media.Refusal {
+	return media.Refuse(media.Corrupt, "the file seems to be damaged")
+}
+
+// paged reports whether a file's text is divided by headings.
+func paged(facts media.Facts) bool { return facts.Pages > 0 || len(facts.Sheets) > 0 }

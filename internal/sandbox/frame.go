@@ -1,0 +1,57 @@
+// Package sandbox runs work on untrusted bytes in a child of this same binary,
+// which has an empty environment, capped memory and a deadline. Whatever a
+// decoder does, it costs at most one child.
+//
+// A child serves one job at a time, and is reused until a job fails, so that it
+// starts and compiles its WebAssembly once. It has no access to storage: it
+// reads its input by asking the parent for ranges.
+package sandbox
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+)
+
+// Parent and child exchange frames, each a tag, a length and a payload:
+//
+//	parent  job    the input's size, then the request
+//	child   read   an offset and a length, any number of times
+//	parent         the bytes, unframed
+//	child   blob   a part of the reply, any number of times
+//	child   done
+const (
+	tagJob  = 'j'
+	tagRead = 'r'
+	tagBlob = 'b'
+	tagDone = 'd'
+)
+
+// maxFrame bounds what a broken child can make its parent allocate.
+const maxFrame = 256 << 20
+
+func writeFrame(w io.Writer, tag byte, payload []byte) error {
+	if _, err := w.Write(binary.BigEndian.AppendUint64([]byte{tag}, uint64(len(payload)))); err != nil {
+		return err
+	}
+	_, err := w.Write(payload)
+	return err
+}
+
+func readFrame(r io.Reader) (tag byte, payload []byte, err error) {
+	var head [9]byte
+	if _, err := io.ReadFull(r, head[:]); err != nil {
+		return 0, nil, err
+	}
+	size := binary.BigEndian.Uint64(head[1:])
+	if size > maxFrame {
+		return 0, nil, fmt.Errorf("a frame of %d bytes", size)
+	}
+	payload = make([]byte, size)
+	_, err = io.ReadFull(r, payload)
+	return head[0], payload, err
+}
+
+func appendInt(dst []byte, n int64) []byte { return binary.BigEndian.AppendUint64(dst, uint64(n)) }
+
+func readInt(src []byte) int64 { return int64(binary.BigEndian.Uint64(src)) }

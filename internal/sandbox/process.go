@@ -1,0 +1,115 @@
+package sandbox
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+var errInput = errors.New("read the input")
+
+// process is the parent's handle on one child.
+type process struct {
+	cmd      *exec.Cmd
+	to, from *os.File
+	stderr   memoryWatch
+}
+
+func start(options Options) (*process, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("start a child: %w", err)
+	}
+	childReads, to, errTo := os.Pipe()
+	from, childWrites, errFrom := os.Pipe()
+	defer childReads.Close()
+	defer childWrites.Close()
+
+	args := append([]string{childFlag, strconv.FormatInt(options.Memory, 10), options.Timeout.String()}, options.Args...)
+	p := &process{cmd: exec.Command(self, args...), to: to, from: from}
+	p.cmd.Env = []string{}
+	p.cmd.Dir = "/"
+	p.cmd.ExtraFiles = []*os.File{childReads, childWrites}
+	p.cmd.Stderr = &p.stderr
+	// In its own group, so that Ctrl-C does not look like a crash.
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err = errors.Join(errTo, errFrom); err == nil {
+		err = p.cmd.Start()
+	}
+	if err != nil {
+		to.Close()
+		from.Close()
+		return nil, fmt.Errorf("start a child: %w", err)
+	}
+	return p, nil
+}
+
+func (p *process) exchange(request []byte, input *io.SectionReader) ([][]byte, error) {
+	if err := writeFrame(p.to, tagJob, append(appendInt(nil, input.Size()), request...)); err != nil {
+		return nil, err
+	}
+	var reply [][]byte
+	for {
+		tag, payload, err := readFrame(p.from)
+		switch {
+		case err != nil:
+			return nil, err
+		case tag == tagDone:
+			return reply, nil
+		case tag == tagBlob:
+			reply = append(reply, payload)
+		case tag == tagRead && len(payload) == 16:
+			if err := p.send(input, readInt(payload), readInt(payload[8:])); err != nil {
+				return nil, err
+			}
+		default:
+			return nil, fmt.Errorf("an unexpected frame %q", tag)
+		}
+	}
+}
+
+// sendChunk is the most that is read from the input at once.
+const sendChunk = 1 << 20
+
+func (p *process) send(input *io.SectionReader, offset, length int64) error {
+	if offset < 0 || length < 0 || length > input.Size()-offset {
+		return errors.New("a read outside the input")
+	}
+	buf := make([]byte, min(length, sendChunk))
+	for end := offset + length; offset < end; offset += sendChunk {
+		chunk := buf[:min(end-offset, sendChunk)]
+		if n, err := input.ReadAt(chunk, offset); n < len(chunk) {
+			return fmt.Errorf("%w: %w", errInput, err)
+		}
+		if _, err := p.to.Write(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *process) kill() { _ = p.cmd.Process.Kill() }
+
+func (p *process) end() {
+	p.kill()
+	_ = p.cmd.Wait() // it always reports the kill
+	p.to.Close()
+	p.from.Close()
+}
+
+// ranOutOfMemory may be called after end.
+func (p *process) ranOutOfMemory() bool { return p.stderr.seen }
+
+// memoryWatch looks for the runtime's last words, and keeps nothing: a panic's
+// message could quote the file.
+type memoryWatch struct{ seen bool }
+
+func (w *memoryWatch) Write(p []byte) (int, error) {
+	w.seen = w.seen || bytes.Contains(p, []byte("out of memory")) || bytes.Contains(p, []byte("cannot allocate memory"))
+	return len(p), nil
+}
