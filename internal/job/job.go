@@ -1,0 +1,55 @@
+// Package job holds what upload, process, expand and prune have in common: the
+// parts that they run on, and the work that the others send to process.
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/pkg/media"
+)
+
+// Kind says what a Job asks for.
+type Kind string
+
+// The kinds of job. Each can be repeated.
+const (
+	// Prepare makes an uploaded file ready, or rejects it.
+	Prepare Kind = "prepare"
+	// Render stores a rendition of a ready file.
+	Render Kind = "render"
+	// Copy sends a ready file to Gemini's Files API.
+	Copy Kind = "copy"
+)
+
+// Job is one piece of work for process.
+type Job struct {
+	Kind      Kind            `json:"job"`
+	User      ledger.UserID   `json:"user"`
+	File      string          `json:"file"`
+	Rendition media.Rendition `json:"rendition,omitzero"`
+}
+
+// ErrMalformed marks a job that no retry can help.
+var ErrMalformed = errors.New("malformed job")
+
+// Check returns ErrMalformed, with the reason, for a job that cannot be run.
+func (j Job) Check() error {
+	switch {
+	case j.Kind != Prepare && j.Kind != Render && j.Kind != Copy:
+		return fmt.Errorf("%w: unknown kind %.40q", ErrMalformed, j.Kind)
+	case !ledger.IsUserID(string(j.User)) || !ledger.IsID(j.File):
+		return fmt.Errorf("%w: it names no file", ErrMalformed)
+	}
+	return nil
+}
+
+// Runner hands jobs to process. A job goes on if ctx ends first.
+type Runner interface {
+	// Run returns when the job has ended.
+	Run(ctx context.Context, j Job) error
+	// Start returns when the job has been accepted.
+	Start(ctx context.Context, j Job) error
+}

@@ -1,0 +1,88 @@
+// Package process does the heavy work on a file: preparing an upload, making a
+// rendition, and copying it to a provider. Every job can be repeated, and may
+// run beside its own repeat.
+package process
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/attache/attache/internal/job"
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/store"
+	"github.com/attache/attache/pkg/media"
+)
+
+// Decoders reads files. Sidecars come by their SHA-256, and one that equals the
+// input is left out.
+type Decoders interface {
+	// Prepare fails with a *media.Refusal if the file is at fault.
+	Prepare(ctx context.Context, original *io.SectionReader, t media.Type) (media.Facts, map[string][]byte, error)
+	Render(ctx context.Context, source *io.SectionReader, facts media.Facts, r media.Rendition) (media.Rendered, map[string][]byte, error)
+}
+
+// Service runs jobs.
+type Service struct {
+	job.Deps
+	Decoders Decoders
+	// AloneSince, if set, says that no other process has run since then, so
+	// that older leases need not be waited out.
+	AloneSince time.Time
+}
+
+// Do runs one job. After an error other than job.ErrMalformed, it should be
+// run again.
+func (s *Service) Do(ctx context.Context, j job.Job) error {
+	if err := j.Check(); err != nil {
+		return err
+	}
+	if j.Kind == job.Prepare {
+		return s.prepare(ctx, store.Place{User: j.User, Bundle: j.File})
+	}
+	f, err := store.View(ctx, s.Records, j.User, func(tx *ledger.Tx) (*ledger.File, error) { return tx.File(j.File, ""), nil })
+	if err != nil || f == nil || f.Content == nil {
+		return err
+	}
+	place := store.Place{User: j.User, Bundle: f.Content.Bundle}
+	if j.Kind == job.Render {
+		return s.render(ctx, place, f.Content, j.Rendition)
+	}
+	return s.copyToGemini(ctx, place, f)
+}
+
+// ForObject returns the job that an object-created event calls for. Its key
+// must already be decoded. A key that is not an original's gives a job that Do
+// refuses as malformed.
+func ForObject(key string) job.Job {
+	place, ok := store.ParseOriginal(key)
+	if !ok {
+		return job.Job{Kind: job.Prepare}
+	}
+	return job.Job{Kind: job.Prepare, User: place.User, File: place.Bundle}
+}
+
+// storeSidecars takes a sidecar that exists for done: its name is its hash.
+func (s *Service) storeSidecars(ctx context.Context, place store.Place, sidecars map[string][]byte) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(8)
+	for sha, data := range sidecars {
+		group.Go(func() error { return s.createOnce(ctx, place.Sidecars()+sha, data) })
+	}
+	return group.Wait()
+}
+
+func (s *Service) createOnce(ctx context.Context, key string, data []byte) error {
+	if err := s.Objects.Create(ctx, key, data); !errors.Is(err, store.ErrObjectExists) {
+		return err
+	}
+	return nil
+}
+
+func inMemory(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}

@@ -1,0 +1,169 @@
+package prune
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/attache/attache/internal/job"
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/store"
+)
+
+// tend does chores for one record until it needs no more.
+func (r *run) tend(ctx context.Context, user ledger.UserID, key string) error {
+	for first := true; first || !r.DryRun && !r.outOfTime(ctx); first = false {
+		chore, err := step(ctx, r, user, func(tx *ledger.Tx) ledger.Chore { return tx.Tend(key, r.AsOf) })
+		if err != nil {
+			return err
+		}
+		if first {
+			r.countDeletion(chore)
+		}
+		if more, err := r.do(ctx, user, chore); !more || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) countDeletion(chore ledger.Chore) {
+	switch chore.(type) {
+	case ledger.Links:
+		r.add(&r.report.Conversations, 1)
+	case ledger.Erased:
+		r.add(&r.report.Users, 1)
+	}
+}
+
+// do reports whether the record may need another chore.
+func (r *run) do(ctx context.Context, user ledger.UserID, chore ledger.Chore) (more bool, err error) {
+	switch c := chore.(type) {
+	case ledger.Removed:
+		count := &r.report.Unsent
+		if c.File.Sent() {
+			count = &r.report.Unused
+		}
+		r.removed(ctx, user, count, c.File)
+		return len(c.File.Conversations) > 0, nil
+	case ledger.Overdue:
+		return r.recheck(ctx, user, c.ID)
+	case ledger.Links:
+		return r.release(ctx, user, c)
+	case ledger.Messages:
+		return r.forget(ctx, user, c)
+	case ledger.Erased:
+		return true, r.sweep(ctx, user, c)
+	case ledger.Doomed:
+		if err := r.purge(ctx, user, c.Bundle); err != nil || r.DryRun {
+			return false, err
+		}
+		return false, r.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.Purged(c.Bundle.ID) })
+	}
+	return chore != nil, nil
+}
+
+func (r *run) removed(ctx context.Context, user ledger.UserID, count *int, files ...*ledger.File) {
+	r.add(count, len(files))
+	if len(files) > 0 && !r.DryRun {
+		r.Audit(ctx, "prune", user, files)
+	}
+}
+
+func (r *run) recheck(ctx context.Context, user ledger.UserID, id string) (rejected bool, err error) {
+	_, err = r.Objects.Stat(ctx, store.Place{User: user, Bundle: id}.Original())
+	arrived := err == nil
+	if !arrived && !errors.Is(err, store.ErrNoObject) {
+		return false, err
+	}
+	verdict, err := step(ctx, r, user, func(tx *ledger.Tx) ledger.Verdict { return tx.Recheck(id, arrived, r.AsOf) })
+	switch {
+	case err != nil:
+		return false, err
+	case verdict == ledger.GaveUp:
+		r.add(&r.report.Abandoned, 1)
+		return true, nil
+	case verdict == ledger.Drive:
+		r.add(&r.report.Redriven, 1)
+		if !r.DryRun {
+			err = r.Runner.Start(ctx, job.Job{Kind: job.Prepare, User: user, File: id})
+		}
+	}
+	return false, err
+}
+
+func (r *run) release(ctx context.Context, user ledger.UserID, links ledger.Links) (more bool, err error) {
+	ids, err := r.Records.List(ctx, user, links.Prefix, "", ledger.ReleaseBatch)
+	if err != nil {
+		return false, err
+	}
+	files, err := step(ctx, r, user, func(tx *ledger.Tx) []*ledger.File { return tx.Release(links.Conversation, ids) })
+	if err != nil {
+		return false, err
+	}
+	r.removed(ctx, user, &r.report.Orphaned, files...)
+	return len(ids) > 0, nil
+}
+
+func (r *run) forget(ctx context.Context, user ledger.UserID, messages ledger.Messages) (more bool, err error) {
+	hashes, err := r.Records.List(ctx, user, messages.Prefix, "", ledger.SweepBatch)
+	if err != nil || r.DryRun {
+		return false, err
+	}
+	return len(hashes) > 0, r.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.ForgetMessages(messages.Conversation, hashes) })
+}
+
+// sweep removes the next batch of an erased user's records, objects first.
+func (r *run) sweep(ctx context.Context, user ledger.UserID, erased ledger.Erased) error {
+	keys, err := r.Records.List(ctx, user, "", erased.After, ledger.SweepBatch)
+	if err != nil || r.DryRun {
+		return err
+	}
+	bundles, err := step(ctx, r, user, func(tx *ledger.Tx) []*ledger.Bundle { return tx.ErasedBundles(erased.Epoch, keys) })
+	if err != nil {
+		return err
+	}
+	var (
+		group  errgroup.Group
+		mu     sync.Mutex
+		purged []string
+	)
+	group.SetLimit(workers)
+	for _, bundle := range bundles {
+		group.Go(func() error {
+			if err := r.purge(ctx, user, bundle); err != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			purged = append(purged, bundle.ID)
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		r.fail(ctx, store.Key{Partition: string(user)}, err)
+	}
+	return r.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.Sweep(erased.Epoch, keys, purged) })
+}
+
+// purge deletes all that a bundle stands for, but not its record.
+func (r *run) purge(ctx context.Context, user ledger.UserID, bundle *ledger.Bundle) error {
+	if !r.DryRun {
+		place := store.Place{User: user, Bundle: bundle.ID}
+		keys, err := r.Objects.List(ctx, place.Sidecars())
+		if err == nil {
+			err = r.Objects.Delete(ctx, append(keys, place.Original(), place.Result()))
+		}
+		if err == nil && r.Gemini != nil && bundle.Copy.MayExist(time.Now()) {
+			err = r.Gemini.Delete(ctx, bundle.Copy.Name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	r.add(&r.report.Purged, 1)
+	return nil
+}

@@ -1,0 +1,180 @@
+// Package upload is every call of the API but expand: it creates, shows, holds
+// and deletes attachments. It never touches a file's bytes.
+package upload
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/attache/attache/internal/job"
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/observe"
+	"github.com/attache/attache/internal/store"
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/policy"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// Service answers the calls. An error is a *wire.Problem, a *media.Refusal or
+// one of the ledger's, or else an outage.
+type Service struct{ job.Deps }
+
+// Caller is who makes a call.
+type Caller struct {
+	User ledger.UserID
+	// Browser marks the holder of a token, who may be confined to a
+	// Conversation.
+	Browser      bool
+	Conversation ledger.ConversationID
+}
+
+// conversation resolves a conversation that the caller names, or leaves out.
+func (c Caller) conversation(name string) (ledger.ConversationID, error) {
+	id := ledger.HashConversation(name)
+	switch {
+	case c.Conversation == "":
+		return id, nil
+	case id == "" || id == c.Conversation:
+		return c.Conversation, nil
+	}
+	return "", forbidden("this token is confined to another conversation")
+}
+
+func forbidden(why string) error {
+	return wire.NewProblem(http.StatusForbidden, wire.CodeForbidden, "%s", why)
+}
+
+// Create records a file, and says where to send its bytes unless the user
+// already has them.
+func (s *Service) Create(ctx context.Context, caller Caller, req wire.CreateRequest) (wire.Attachment, error) {
+	n, err := s.admit(caller, req)
+	if err != nil {
+		return wire.Attachment{}, named(req.Name, err)
+	}
+	// Before the commit, so that a failure here leaves no record behind.
+	signer, err := s.Objects.Signer(ctx)
+	if err != nil {
+		return wire.Attachment{}, err
+	}
+	f, err := store.Update(ctx, s.Records, caller.User, func(tx *ledger.Tx) (*ledger.File, error) { return tx.Create(n, s.Judge) })
+	if err != nil {
+		return wire.Attachment{}, named(req.Name, err)
+	}
+	s.Count(ctx, observe.Uploads, 1)
+	s.Audit(ctx, "upload", caller.User, []*ledger.File{f}, "size", f.Size)
+
+	record := withURLs(f, caller.User, signer)
+	if f.Status == wire.Pending {
+		// Signed as of the first try, so that a repeat does not extend its life.
+		url, headers := signer.Upload(store.Place{User: caller.User, Bundle: f.ID}.Original(), f.Size, f.Created)
+		record.Upload = &wire.Upload{Method: http.MethodPut, URL: url, Headers: headers}
+	}
+	return record, nil
+}
+
+// admit applies all that can be decided without the table.
+func (s *Service) admit(caller Caller, req wire.CreateRequest) (ledger.NewFile, error) {
+	n := ledger.NewFile{
+		ID: ledger.NewID(time.Now()), Name: req.Name, Size: req.Size, SHA256: strings.ToLower(req.SHA256),
+		Confined: caller.Conversation != "", RetainDays: req.RetainDays, RequestID: req.RequestID,
+	}
+	var err error
+	switch n.Conversation, err = caller.conversation(req.Conversation); {
+	case err != nil:
+		return n, err
+	case !s.Settings.Enabled:
+		return n, wire.NewProblem(http.StatusForbidden, wire.CodeDisabled, "attachments are switched off")
+	case caller.Browser && req.RetainDays != nil:
+		return n, forbidden("only a backend may set retain_days")
+	case req.Model == "" && len(req.Fallbacks) > 0:
+		return n, wire.Invalid("fallbacks", "they need a model")
+	}
+	var target *policy.Target
+	if req.Model != "" {
+		found, err := s.Catalogue.Target(req.Model, req.Fallbacks, "")
+		if err != nil {
+			return n, err
+		}
+		target, n.Models = &found, append([]string{req.Model}, req.Fallbacks...)
+	}
+	if refusal := refuseEarly(req.Name, req.Size, s.Settings.Media, target); refusal != nil {
+		return n, refusal
+	}
+	return n, nil
+}
+
+// refuseEarly spares an upload that its name and size show to be in vain. The
+// bytes decide about every other.
+func refuseEarly(name string, size int64, limits media.Limits, target *policy.Target) *media.Refusal {
+	t, known := media.TypeByName(name)
+	switch {
+	case size == 0:
+		return limits.Admit(t.Kind, size)
+	case known && limits.Admit(t.Kind, size) != nil:
+		return limits.Admit(t.Kind, size)
+	case size > limits.Largest():
+		return media.Refuse(media.TooLarge, "the file is %s, and no file may be above %s",
+			media.FormatSize(size), media.FormatSize(limits.Largest()))
+	case known && target != nil:
+		return target.RefusesType(t)
+	}
+	return nil
+}
+
+// named puts a file's name into a refusal.
+func named(name string, err error) error {
+	if refusal, ok := errors.AsType[*media.Refusal](err); ok {
+		return &media.Refusal{Code: refusal.Code, Cause: refusal.Message(name)}
+	}
+	return err
+}
+
+// Get returns a record, after waiting up to wait while it is pending. With a
+// target, it says how the file would reach that model.
+func (s *Service) Get(ctx context.Context, caller Caller, ref string, wait time.Duration, target *policy.Target) (wire.Attachment, error) {
+	var f *ledger.File
+	err := s.Records.Await(ctx, caller.User, wait, func() (done bool, err error) {
+		f, err = store.View(ctx, s.Records, caller.User, func(tx *ledger.Tx) (*ledger.File, error) {
+			return tx.File(ledger.ParseRef(ref), caller.Conversation), nil
+		})
+		return f == nil || f.Status != wire.Pending, err
+	})
+	if err != nil {
+		return wire.Attachment{}, err
+	}
+	if f == nil {
+		return wire.Attachment{}, ledger.ErrNotFound
+	}
+	signer, err := s.Objects.Signer(ctx)
+	if err != nil {
+		return wire.Attachment{}, err
+	}
+	record := withURLs(f, caller.User, signer)
+	if target != nil && f.Status != wire.Pending {
+		record.Delivery = new(target.Delivery(s.PlanFile(f), s.Env()))
+	}
+	return record, nil
+}
+
+// Delete removes a file at once and for good.
+func (s *Service) Delete(ctx context.Context, caller Caller, ref string) error {
+	f, err := store.Update(ctx, s.Records, caller.User, func(tx *ledger.Tx) (*ledger.File, error) {
+		return tx.Remove(ledger.ParseRef(ref), caller.Conversation, caller.Browser)
+	})
+	if err == nil {
+		s.Audit(ctx, "delete", caller.User, []*ledger.File{f})
+	}
+	return err
+}
+
+// EraseUser removes all that a user has.
+func (s *Service) EraseUser(ctx context.Context, user ledger.UserID) error {
+	err := s.Records.Apply(ctx, user, (*ledger.Tx).Erase)
+	if err == nil {
+		s.Audit(ctx, "erase_user", user, nil)
+	}
+	return err
+}
