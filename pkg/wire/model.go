@@ -25,3 +25,14 @@ type AcceptedMedia struct {
 	Extensions []string   `json:"extensions" nullable:"false"`
 	MaxBytes   int64      `json:"max_bytes"`
 }
+
+// ModelList offers names for a model picker.
+type ModelList struct {
+	Models []ModelName `json:"models" nullable:"false"`
+}
+
+// ModelName is an example of the names that one profile covers.
+type ModelName struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+}

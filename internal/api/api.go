@@ -1,0 +1,112 @@
+// Package api is Attaché's HTTP face: routes, credentials, problems and CORS.
+// The OpenAPI document is generated from the routes.
+package api
+
+import (
+	"crypto/rand"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/attache/attache/internal/job"
+	"github.com/attache/attache/internal/observe"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// Routes is a group of calls that one function serves.
+type Routes func(*API)
+
+// API is an http.Handler.
+type API struct {
+	deps job.Deps
+	keys Keys
+	mux  *http.ServeMux
+	huma huma.API
+}
+
+// New serves the given groups of calls.
+func New(deps job.Deps, keys Keys, groups ...Routes) *API {
+	useProblems()
+	a := &API{deps: deps, keys: keys, mux: http.NewServeMux()}
+	a.huma = humago.New(a.mux, humaConfig())
+	for _, register := range groups {
+		register(a)
+	}
+	a.mux.HandleFunc("/", a.noRoute)
+	return a
+}
+
+func humaConfig() huma.Config {
+	config := huma.DefaultConfig("Attaché", "1")
+	config.Info.Description = "The attachment service for LLM chat apps."
+	config.Info.License = &huma.License{Name: "Apache-2.0", Identifier: "Apache-2.0"}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		schemeKey:   {Type: "http", Scheme: "bearer", Description: "The API key. Backends only."},
+		schemeUser:  {Type: "apiKey", In: "header", Name: wire.UserHeader, Description: "The backend's own id for the end user, percent-encoded where it is not printable ASCII."},
+		schemeToken: {Type: "http", Scheme: "bearer", Description: "A token from POST /v1/tokens."},
+	}
+	// No $schema links in answers, and no page that loads scripts from elsewhere.
+	config.CreateHooks, config.DocsPath, config.SchemasPath, config.OpenAPIPath = nil, "", "", ""
+	return config
+}
+
+// OpenAPI returns the document that describes every call.
+func OpenAPI() ([]byte, error) {
+	return New(job.Deps{}, nil, UploadRoutes, ExpandRoutes).huma.OpenAPI().YAML()
+}
+
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	id := observe.RequestID(r.Context())
+	if id == "" {
+		id = rand.Text()
+		r = r.WithContext(observe.WithRequestID(r.Context(), id))
+	}
+	w.Header().Set("X-Request-Id", id)
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if CORS(w, r, a.deps.Settings.AllowedOrigins) {
+		return
+	}
+	// Every body is JSON, whatever curl calls it. With no cookies, nothing
+	// depends on a browser's having to ask first.
+	r.Header.Set("Content-Type", "application/json")
+	a.mux.ServeHTTP(w, r)
+}
+
+// CORS lets the allowed origins call, and reports whether it has answered the
+// request, as it does a preflight.
+func CORS(w http.ResponseWriter, r *http.Request, allowed []string) bool {
+	h, origin := w.Header(), r.Header.Get("Origin")
+	if slices.Contains(allowed, "*") {
+		h.Set("Access-Control-Allow-Origin", "*")
+	} else if h.Add("Vary", "Origin"); slices.Contains(allowed, origin) {
+		h.Set("Access-Control-Allow-Origin", origin)
+	}
+	if r.Method != http.MethodOptions {
+		h.Set("Access-Control-Expose-Headers", "Retry-After, X-Request-Id")
+		return false
+	}
+	h.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
+	h.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, If-None-Match, "+wire.UserHeader)
+	h.Set("Access-Control-Max-Age", "3600")
+	w.WriteHeader(http.StatusNoContent)
+	return true
+}
+
+func (a *API) noRoute(w http.ResponseWriter, r *http.Request) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+		if _, pattern := a.mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "/" {
+			allowed = append(allowed, method)
+		}
+	}
+	p := wire.NewProblem(http.StatusNotFound, wire.CodeNotFound, "there is no such call")
+	if len(allowed) > 0 {
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+		p = wire.NewProblem(http.StatusMethodNotAllowed, wire.CodeInvalidRequest, "this path takes %s", w.Header().Get("Allow"))
+	}
+	writeProblem(humago.NewContext(nil, r, w), p)
+}

@@ -1,0 +1,80 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/url"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/attache/attache/internal/expand"
+	"github.com/attache/attache/internal/upload"
+	"github.com/attache/attache/pkg/wire"
+)
+
+const expandPath = "/v1/expand"
+
+// encoded is an answer that is already JSON, which huma writes as it is.
+type encoded struct {
+	ContentType   string `header:"Content-Type" hidden:"true"`
+	ContentLength int    `header:"Content-Length" hidden:"true"`
+	Body          []byte
+}
+
+// ExpandRoutes is the expand call.
+func ExpandRoutes(a *API) {
+	service := &expand.Service{Deps: a.deps}
+	schemas := a.huma.OpenAPI().Components.Schemas
+	either := &huma.Schema{OneOf: []*huma.Schema{
+		schemas.Schema(reflect.TypeFor[wire.Expansion](), true, ""),
+		schemas.Schema(reflect.TypeFor[wire.StoredExpansion](), true, ""),
+	}}
+	handle(a, route{
+		id: "expand", pattern: "POST " + expandPath, access: backends,
+		summary:   "Turn a history's references into request parts for one model",
+		responses: map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{"application/json": {Schema: either}}}},
+	}, func(ctx context.Context, caller upload.Caller, in *body[wire.ExpandRequest]) (*encoded, error) {
+		answer, err := service.Expand(ctx, caller.User, in.Body)
+		return &encoded{"application/json", len(answer), answer}, err
+	})
+}
+
+// Invoke answers a direct invocation, which IAM has authenticated: the JSON of
+// an expand call, plus "user". It takes the same path as one over HTTP, and its
+// answer is that body, a problem included.
+func (a *API) Invoke(ctx context.Context, payload []byte) json.RawMessage {
+	caller, request, err := splitInvocation(payload)
+	if err != nil {
+		answer, _ := json.Marshal(a.explain(ctx, err)) // strings and numbers only
+		return answer
+	}
+	r := &http.Request{Method: http.MethodPost, URL: &url.URL{Path: expandPath}, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(request))}
+	var w bodyRecorder
+	a.ServeHTTP(&w, r.WithContext(context.WithValue(ctx, callerKey{}, caller)))
+	return w.Bytes()
+}
+
+func splitInvocation(payload []byte) (caller upload.Caller, request []byte, err error) {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(payload, &fields) != nil {
+		return caller, nil, wire.Invalid("payload", "it is not a JSON object")
+	}
+	var user string
+	_ = json.Unmarshal(fields["user"], &user) // anything but a string is no user
+	if caller, err = backendFor("user", user); err != nil {
+		return caller, nil, err
+	}
+	delete(fields, "user")
+	request, err = json.Marshal(fields)
+	return caller, request, err
+}
+
+// bodyRecorder is an http.ResponseWriter that keeps only the body.
+type bodyRecorder struct{ bytes.Buffer }
+
+func (*bodyRecorder) Header() http.Header { return http.Header{} }
+func (*bodyRecorder) WriteHeader(int)     {}

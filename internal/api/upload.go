@@ -1,0 +1,149 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/upload"
+	"github.com/attache/attache/pkg/parts"
+	"github.com/attache/attache/pkg/policy"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// longestWait stays below API Gateway's 30 s.
+const longestWait = 25
+
+// UploadRoutes is every call but expand.
+func UploadRoutes(a *API) {
+	h := uploadHandlers{a, &upload.Service{Deps: a.deps}}
+	handle(a, route{id: "create-token", pattern: "POST /v1/tokens", access: backends,
+		summary: "Mint a token for a browser"}, h.createToken)
+	handle(a, route{id: "create-attachment", pattern: "POST /v1/attachments", access: backendsAndBrowsers,
+		summary: "Announce a file, and get the request that uploads it", status: http.StatusCreated}, h.create)
+	handle(a, route{id: "get-attachment", pattern: "GET /v1/attachments/{id}", access: backendsAndBrowsers,
+		summary: "Get a file's record"}, h.get)
+	handle(a, route{id: "delete-attachment", pattern: "DELETE /v1/attachments/{id}", access: backendsAndBrowsers,
+		summary: "Delete a file; a browser, only an unsent one"}, h.delete)
+	handle(a, route{id: "attach", pattern: "POST /v1/conversations/{conversation}/attachments", access: backends,
+		summary: "Hold files for a conversation"}, h.attach)
+	handle(a, route{id: "list-attachments", pattern: "GET /v1/conversations/{conversation}/attachments", access: backendsAndBrowsers,
+		summary: "List a conversation's files"}, h.list)
+	handle(a, route{id: "delete-conversation", pattern: "DELETE /v1/conversations/{conversation}", access: backends,
+		summary: "Delete a conversation, and the files that no other holds"}, h.deleteConversation)
+	handle(a, route{id: "erase-user", pattern: "DELETE /v1/user", access: backends,
+		summary: "Erase all that the user has"}, h.eraseUser)
+	handle(a, route{id: "get-model", pattern: "GET /v1/model", access: anyCaller,
+		summary: "Say what a model can be given"}, h.model)
+	handle(a, route{id: "list-models", pattern: "GET /v1/models", access: anyCaller,
+		summary: "List an example name for each model profile"}, h.models)
+}
+
+type uploadHandlers struct {
+	*API
+	service *upload.Service
+}
+
+func (h uploadHandlers) createToken(ctx context.Context, caller upload.Caller, in *body[*wire.TokenRequest]) (*body[wire.Token], error) {
+	keys, err := h.keys(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	req := cmp.Or(in.Body, &wire.TokenRequest{})
+	life := cmp.Or(time.Duration(req.TTLSeconds)*time.Second, defaultTokenLife)
+	c := claims{caller.User, ledger.HashConversation(req.Conversation), time.Now().Add(life).Round(time.Second).UTC()}
+	return answer(wire.Token{Token: c.seal(keys[0]), ExpiresAt: c.expires}, nil)
+}
+
+func (h uploadHandlers) create(ctx context.Context, caller upload.Caller, in *body[wire.CreateRequest]) (*body[wire.Attachment], error) {
+	return answer(h.service.Create(ctx, caller, in.Body))
+}
+
+type getInput struct {
+	ID        string   `path:"id"`
+	Wait      int      `query:"wait" minimum:"0" doc:"Seconds to hold the call while the file is pending. More than 25 counts as 25."`
+	Model     string   `query:"model" maxLength:"2048" doc:"Adds how the file would reach this model."`
+	Fallbacks []string `query:"fallbacks" maxItems:"8"`
+}
+
+func (h uploadHandlers) get(ctx context.Context, caller upload.Caller, in *getInput) (*body[wire.Attachment], error) {
+	var target *policy.Target
+	if in.Model != "" {
+		found, err := h.deps.Catalogue.Target(in.Model, in.Fallbacks, "")
+		if err != nil {
+			return nil, err
+		}
+		target = &found
+	}
+	return answer(h.service.Get(ctx, caller, in.ID, time.Duration(min(in.Wait, longestWait))*time.Second, target))
+}
+
+type deleteInput struct {
+	ID string `path:"id"`
+}
+
+func (h uploadHandlers) delete(ctx context.Context, caller upload.Caller, in *deleteInput) (*struct{}, error) {
+	return nil, h.service.Delete(ctx, caller, in.ID)
+}
+
+// InConversation is exported because huma reads no unexported embedded struct.
+type InConversation struct {
+	Conversation string `path:"conversation" maxLength:"256"`
+}
+
+type attachInput struct {
+	InConversation
+	Body wire.AttachRequest
+}
+
+func (h uploadHandlers) attach(ctx context.Context, caller upload.Caller, in *attachInput) (*body[wire.AttachmentList], error) {
+	return answer(h.service.Attach(ctx, caller.User, in.Conversation, in.Body))
+}
+
+type listInput struct {
+	InConversation
+	Next  string `query:"next" doc:"From the page before."`
+	Limit int    `query:"limit" minimum:"1" maximum:"200" default:"100"`
+}
+
+func (h uploadHandlers) list(ctx context.Context, caller upload.Caller, in *listInput) (*body[wire.AttachmentList], error) {
+	return answer(h.service.List(ctx, caller, in.Conversation, in.Next, in.Limit))
+}
+
+func (h uploadHandlers) deleteConversation(ctx context.Context, caller upload.Caller, in *InConversation) (*struct{}, error) {
+	return nil, h.service.DeleteConversation(ctx, caller.User, in.Conversation)
+}
+
+func (h uploadHandlers) eraseUser(ctx context.Context, caller upload.Caller, _ *struct{}) (*struct{}, error) {
+	return nil, h.service.EraseUser(ctx, caller.User)
+}
+
+type modelInput struct {
+	Name      string      `query:"name" required:"true" maxLength:"2048" doc:"host/model"`
+	Fallbacks []string    `query:"fallbacks" maxItems:"8"`
+	Format    wire.Format `query:"format"`
+}
+
+func (h uploadHandlers) model(_ context.Context, _ upload.Caller, in *modelInput) (*body[wire.Model], error) {
+	target, err := h.deps.Catalogue.Target(in.Name, in.Fallbacks, in.Format)
+	if err != nil {
+		return nil, err
+	}
+	limits := h.deps.Settings.Media
+	if !h.deps.Settings.Enabled {
+		limits.MaxBytes = nil
+	}
+	return answer(parts.Describe(target, limits, h.deps.Env()), nil)
+}
+
+func (h uploadHandlers) models(context.Context, upload.Caller, *struct{}) (*body[wire.ModelList], error) {
+	var list wire.ModelList
+	for _, target := range h.deps.Catalogue.Targets() {
+		host, model, _ := strings.Cut(target.Name, "/")
+		list.Models = append(list.Models, wire.ModelName{Name: target.Name, Label: model + " on " + host})
+	}
+	return answer(list, nil)
+}
