@@ -9,6 +9,8 @@ GOLANGCI := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
 # The CDK takes minutes to compile, so `make test-aws` covers what imports it.
 PACKAGES = $(shell GOTOOLCHAIN=$(GOTOOLCHAIN) go list ./... | grep -v -e /infra -e /node_modules/)
 
+DEMO_MODELS := anthropic/claude-sonnet-4-6 openai/gpt-5.4 ollama/llama3.1
+
 .PHONY: build cli demo test lint lint-go clean
 
 build: cli
@@ -17,7 +19,9 @@ cli:
 	go build -o bin/attache ./cmd/attache
 
 demo: cli
-	@sh samples/demo.sh bin/attache
+	@for model in $(DEMO_MODELS); do \
+		ATTACHE_URL= bin/attache expand --model $$model samples/photo.jpg samples/report.pdf samples/notes.md && echo || exit; \
+	done
 
 test:
 	go test $(PACKAGES)
