@@ -44,8 +44,8 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("attache {{.Version}}\n")
-	root.AddCommand(newUpload(), newLs(), newRm(), newToken())
-	root.AddCommand(newModels())
+	root.AddCommand(newServe(), newPrepare(), newPrune(), newUpload(), newLs(), newRm(), newToken())
+	root.AddCommand(newServe(), newPrepare(), newPrune(), newModels())
 	return root
 }
 

@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/attache/attache/internal/config"
+	"github.com/attache/attache/internal/embedded"
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/prepare"
+	"github.com/attache/attache/internal/process"
+	"github.com/attache/attache/internal/upload"
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+)
+
+func newPrepare() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "prepare FILE...",
+		Short: "Prepare files as the service would, with no storage",
+		Long: `Prepare files as the service would, with no storage.
+
+Each file gets a line of JSON: its record, and the paths of its model copy and
+its text. Those are written to --out, or else to a new temporary folder.`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error { return prepareFiles(cmd, paths, out) },
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the `folder` for model copies and texts")
+	_ = cmd.MarkFlagDirname("out")
+	return cmd
+}
+
+type preparedFile struct {
+	wire.Attachment
+	Sidecars struct {
+		Model string `json:"model,omitempty"`
+		Text  string `json:"text,omitempty"`
+	} `json:"sidecars"`
+}
+
+type preparer struct {
+	sandbox *prepare.Sandbox
+	limits  media.Limits
+	out     string
+}
+
+func prepareFiles(cmd *cobra.Command, paths []string, out string) error {
+	settings, err := config.Load(os.Getenv)
+	if err != nil {
+		return err
+	}
+	if out == "" {
+		out, err = os.MkdirTemp("", "attache-")
+	} else {
+		err = os.MkdirAll(out, 0o777)
+	}
+	if err != nil {
+		return err
+	}
+	p := preparer{prepare.New(settings.Media, 1, embedded.CacheDir()), settings.Media, out}
+	defer p.sandbox.Close()
+
+	var outcome error
+	for _, path := range paths {
+		prepared, err := p.prepare(cmd.Context(), path)
+		if err != nil {
+			if cmd.Context().Err() != nil {
+				return err
+			}
+			warn(cmd, "%v", err)
+		} else if err := printJSON(cmd.OutOrStdout(), prepared); err != nil {
+			return err
+		}
+		if prepared.Status != wire.Ready {
+			outcome = errReported
+		}
+	}
+	return outcome
+}
+
+func (p preparer) prepare(ctx context.Context, path string) (preparedFile, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return preparedFile{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return preparedFile{}, err
+	}
+	if !info.Mode().IsRegular() {
+		return preparedFile{}, fmt.Errorf("%s is not a regular file", path)
+	}
+	original := io.NewSectionReader(file, 0, info.Size())
+	record := &ledger.File{Name: filepath.Base(path), Size: info.Size(), Status: wire.Ready}
+	content, sidecars, err := p.decode(ctx, original)
+	if refusal, ok := errors.AsType[*media.Refusal](err); ok {
+		record.Status, record.Refusal = wire.Rejected, refusal
+		return preparedFile{Attachment: upload.Describe(record)}, nil
+	}
+	if err != nil {
+		return preparedFile{}, fmt.Errorf("%s: %w", path, err)
+	}
+	record.Content = content
+	prepared := preparedFile{Attachment: upload.Describe(record)}
+	if model := content.Facts.Model; model != nil {
+		extension := map[string]string{"image/jpeg": ".jpg", "image/png": ".png"}[model.MIME]
+		prepared.Sidecars.Model, err = p.write(model.SHA256, extension, sidecars, original)
+	}
+	if text := content.Facts.Text; text != nil && err == nil {
+		prepared.Sidecars.Text, err = p.write(text.Whole.SHA256, ".txt", sidecars, original)
+	}
+	if err != nil {
+		return preparedFile{}, err
+	}
+	return prepared, nil
+}
+
+func (p preparer) decode(ctx context.Context, original *io.SectionReader) (*ledger.Content, map[string][]byte, error) {
+	t, err := process.Identify(original, p.limits)
+	if err != nil {
+		return nil, nil, err
+	}
+	var (
+		content  ledger.Content
+		sidecars map[string][]byte
+		group    errgroup.Group
+	)
+	group.Go(func() (err error) {
+		content.SHA256, err = process.Hash(io.NewSectionReader(original.Outer()))
+		return err
+	})
+	group.Go(func() (err error) {
+		content.Facts, sidecars, err = p.sandbox.Prepare(ctx, original, t)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, nil, err
+	}
+	if refusal := p.limits.Admit(content.Facts.Kind, original.Size()); refusal != nil {
+		return nil, nil, refusal
+	}
+	return &content, sidecars, nil
+}
+
+// write names a sidecar by its hash, so that it never replaces another file.
+func (p preparer) write(sha, extension string, sidecars map[string][]byte, original *io.SectionReader) (string, error) {
+	data, made := sidecars[sha]
+	if !made { // the original serves as it is
+		data = make([]byte, original.Size())
+		if _, err := original.ReadAt(data, 0); err != nil {
+			return "", err
+		}
+	}
+	path := filepath.Join(p.out, sha[:16]+extension)
+	return path, os.WriteFile(path, data, 0o666)
+}

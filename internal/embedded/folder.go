@@ -1,0 +1,141 @@
+package embedded
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/attache/attache/internal/job"
+	"github.com/attache/attache/internal/observe"
+	"github.com/attache/attache/internal/prepare"
+	"github.com/attache/attache/internal/process"
+	"github.com/attache/attache/internal/prune"
+	"github.com/attache/attache/internal/store"
+	"github.com/attache/attache/internal/store/bolt"
+	"github.com/attache/attache/pkg/policy"
+)
+
+// What a data folder holds.
+const (
+	tableFile  = "table.db"
+	objectsDir = "objects"
+	apiKeyFile = "api-key"
+	// urlKeyFile signs URLs, which therefore outlive a restart.
+	urlKeyFile = "url-key"
+)
+
+// folder is the service on one data folder, without its HTTP face.
+type folder struct {
+	job.Deps
+	dir     string
+	table   *bolt.Table
+	gateway *gateway
+	runner  *runner
+	sandbox *prepare.Sandbox
+}
+
+func openFolder(options Options) (_ *folder, err error) {
+	f := &folder{Deps: job.Deps{Settings: options.Settings, Gemini: options.Gemini, Observer: observe.New(slog.DiscardHandler)}}
+	if options.Logger != nil {
+		f.Observer = observe.New(options.Logger.Handler())
+	}
+	if f.Catalogue, err = policy.Load(options.Settings.Profiles); err != nil {
+		return nil, fmt.Errorf("setting profiles: %w", err)
+	}
+	if f.dir, err = privateDir(options.Dir); err != nil {
+		return nil, err
+	}
+	if f.table, err = bolt.Open(filepath.Join(f.dir, tableFile)); err != nil {
+		return nil, err
+	}
+	f.runner = newRunner(2*runtime.GOMAXPROCS(0), f.Log)
+	f.sandbox = prepare.New(f.Settings.Media, runtime.GOMAXPROCS(0), CacheDir())
+	urlKey, err := keptSecret(filepath.Join(f.dir, urlKeyFile))
+	if err == nil {
+		f.gateway, err = startGateway(filepath.Join(f.dir, objectsDir), urlKey, f.objectCreated)
+	}
+	if err != nil {
+		return nil, errors.Join(err, f.table.Close())
+	}
+	f.Records, f.Objects, f.Runner = store.NewRecords(f.table, f.Settings.Rules), f.gateway.bucket, f.runner
+	f.runner.do = (&process.Service{Deps: f.Deps, Decoders: f.sandbox, AloneSince: time.Now()}).Do
+	return f, nil
+}
+
+func (f *folder) objectCreated(key string) {
+	if strings.HasPrefix(key, store.OriginalsPrefix) {
+		_ = f.runner.Start(context.Background(), process.ForObject(key)) // it cannot fail
+	}
+}
+
+func (f *folder) close() error {
+	f.runner.close()
+	f.sandbox.Close()
+	return errors.Join(f.gateway.close(), f.table.Close())
+}
+
+// Prune makes one run over a data folder that no server is using.
+func Prune(ctx context.Context, options Options, run prune.Options) (prune.Report, error) {
+	if _, err := os.Stat(filepath.Join(options.Dir, tableFile)); err != nil {
+		return prune.Report{}, fmt.Errorf("%s is not a data folder of attache serve: %w", options.Dir, err)
+	}
+	f, err := openFolder(options)
+	if err != nil {
+		return prune.Report{}, err
+	}
+	report := (&prune.Service{Deps: f.Deps}).Run(ctx, run)
+	f.runner.wait()
+	return report, f.close()
+}
+
+// CacheDir is where compiled WebAssembly is kept, or "" if there is no place.
+// It holds nothing of any user's.
+func CacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "attache")
+}
+
+// privateDir makes a data folder its owner's alone. One that also holds other
+// things keeps its mode; what is written in it is private all the same.
+func privateDir(path string) (string, error) {
+	dir, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	entries, err := os.ReadDir(dir)
+	foreign := func(entry fs.DirEntry) bool {
+		return !slices.Contains([]string{tableFile, objectsDir, apiKeyFile, urlKeyFile, filepath.Base(socket)}, entry.Name())
+	}
+	if err != nil || slices.ContainsFunc(entries, foreign) {
+		return dir, err
+	}
+	return dir, os.Chmod(dir, 0o700)
+}
+
+// keptSecret reads a secret, and first makes it if there is none.
+func keptSecret(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if secret := strings.TrimSpace(string(data)); secret != "" {
+		return secret, nil
+	}
+	secret := strings.ToLower(rand.Text() + rand.Text())
+	return secret, os.WriteFile(path, []byte(secret+"\n"), 0o600)
+}
