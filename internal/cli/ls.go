@@ -15,7 +15,7 @@ func newLs() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:               "ls CONVERSATION",
-		Short:             "List a conversation's files on the server",
+		Short:             "List a conversation's files",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {

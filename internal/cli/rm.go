@@ -16,7 +16,7 @@ func newRm() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:               "rm {ID... | --conversation C | --everything --user U}",
-		Short:             "Delete files, a conversation or a user from the server",
+		Short:             "Delete files, a conversation or a user",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			if hasIDs, hasFlag := len(ids) > 0, conversation != "" || everything; hasIDs == hasFlag {

@@ -44,9 +44,17 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("attache {{.Version}}\n")
-	root.AddCommand(newServe(), newPrepare(), newPrune(), newUpload(), newLs(), newRm(), newToken())
-	root.AddCommand(newServe(), newPrepare(), newPrune(), newModels())
+	addGroup(root, "On this machine:", newExpand(), newAsk(), newModels(), newPrepare(), newServe(), newPrune())
+	addGroup(root, "On the server at $"+envURL+":", newUpload(), newLs(), newRm(), newToken())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 func execute(ctx context.Context, root *cobra.Command) int {

@@ -18,7 +18,7 @@ func newUpload() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "upload FILE...",
-		Short: "Upload files to the server at $" + envURL,
+		Short: "Upload files, and print their ids",
 		Long: `Upload files, wait until they are ready, and print their ids.
 
 With --conversation they are attached to it. Without, they are unsent, and the
