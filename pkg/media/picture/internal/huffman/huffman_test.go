@@ -61,6 +61,7 @@ func TestEveryCodeDecodesToItsValue(t *testing.T) {
 func TestImpossibleTablesAreRefused(t *testing.T) {
 	for name, spec := range map[string]*Spec{
 		"three codes of one bit": {Counts: [16]byte{3}, Symbols: []byte{0, 1, 2}},
+		"a code of all ones":     {Counts: [16]byte{2}, Symbols: []byte{0, 1}},
 		"a value of 16 bits":     {Counts: [16]byte{1}, Symbols: []byte{16}},
 	} {
 		if _, err := NewTable(spec, ForDC); err == nil {

@@ -66,7 +66,8 @@ var errBadTable = errors.New("a Huffman table is invalid")
 func NewTable(spec *Spec, use Use) (*Table, error) {
 	var short, long []entry
 	for symbol, code := range spec.Codes() {
-		if code.Bits>>code.Length != 0 || use == ForDC && symbol > 15 {
+		// A code of all ones is forbidden, since ones pad the last byte.
+		if (code.Bits+1)>>code.Length != 0 || use == ForDC && symbol > 15 {
 			return nil, errBadTable
 		}
 		if e := newEntry(symbol, code, use); code.Length < shortBits {

@@ -15,12 +15,8 @@ func (d *decoder) parseScan(header []byte) (*scan, error) {
 	}
 	selectors, tail := header[1:len(header)-3], header[len(header)-3:]
 	s := &scan{mcus: d.mcus(), streams: !d.progressive && int(header[0]) == len(d.planes)}
-	if d.progressive {
-		s.band, s.refines = huffman.Band{First: int(tail[0]), Last: int(tail[1]), Shift: int(tail[2] & 15)}, tail[2]>>4 != 0
-		isDC := s.band.Last == 0
-		if b := s.band; b.First > b.Last || b.Last > 63 || b.Shift > 13 || !isDC && (b.First == 0 || header[0] != 1) {
-			return nil, errScan
-		}
+	if d.progressive && !s.readBand(tail, header[0] == 1) {
+		return nil, errScan
 	}
 
 	built := map[*huffman.Spec]*huffman.Table{}
@@ -38,11 +34,25 @@ func (d *decoder) parseScan(header []byte) (*scan, error) {
 	return s, nil
 }
 
+// readBand reports whether the end of a progressive scan's header is valid. A
+// scan holds DC coefficients, or else AC ones of a single component, and it
+// refines them by one bit at a time.
+func (s *scan) readBand(tail []byte, alone bool) (valid bool) {
+	b, lastShift := huffman.Band{First: int(tail[0]), Last: int(tail[1]), Shift: int(tail[2] & 15)}, int(tail[2]>>4)
+	s.band, s.refines = b, lastShift != 0
+	isDC, isAC := b.First == 0 && b.Last == 0, alone && b.First > 0 && b.First <= b.Last && b.Last < 64
+	return (isDC || isAC) && b.Shift <= 13 && (!s.refines || b.Shift == lastShift-1)
+}
+
 // join adds a component to a scan. Some encoders give two of them the same id.
 func (d *decoder) join(s *scan, id byte) (*component, error) {
 	for i := range d.planes {
 		c := &d.planes[i]
-		if c.id != id || slices.Contains(s.components, c) {
+		if c.id != id {
+			continue
+		}
+		if slices.Contains(s.components, c) {
+			d.irregular = true
 			continue
 		}
 		// A component's first scan, and only that, brings its DC coefficients.
