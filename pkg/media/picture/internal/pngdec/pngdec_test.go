@@ -72,7 +72,7 @@ func header(width, height int, colourType byte) []byte {
 func deflated(rows []byte) []byte {
 	var packed bytes.Buffer
 	w, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
-	w.Write(rows)
+	_, _ = w.Write(rows) // A buffer cannot fail.
 	w.Close()
 	return packed.Bytes()
 }
