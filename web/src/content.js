@@ -8,7 +8,6 @@
  * @property {string} [name]
  * @property {boolean} [citations]
  * @property {string} [detail] OpenAI's setting for an image.
- * @property {{level: string}} [resolution] Gemini's.
  */
 
 /** @typedef {{text: string} | Media} Content */
@@ -78,7 +77,7 @@ function fromKeyed(part) {
   const gemini = part.inlineData ?? part.fileData;
   if (gemini) {
     const { mimeType: mediaType, data: base64, fileUri: url } = gemini;
-    return { mediaType, base64, url, resolution: part.mediaResolution };
+    return { mediaType, base64, url };
   }
   const kind = ["image", "document", "video", "audio"].find((key) => key in part);
   if (!kind) throw unknown(part);

@@ -91,12 +91,13 @@ export function attacheMiddleware(user, { onExpand, ...options }) {
  * Makes the read_attachment tool, to spread into `tools`. A history keeps only
  * the call: the middleware fills in the result for each request.
  * @param {User} user
+ * @param {string | {provider: string, modelId: string}} model The SDK's model, or host/model.
  * @returns {Promise<{read_attachment: {description: string, inputSchema: Native, execute: () => Promise<string>}}>}
  */
-export async function attacheTools(user) {
-  // The tool is the same for every model; this format gives it as plain JSON Schema.
-  const { description, input_schema } = (await user.model("anthropic/claude")).read_tool;
-  const schema = () => structuredClone(input_schema);
+export async function attacheTools(user, model) {
+  const name = typeof model === "string" ? model : targetOf(model, {}).model;
+  const { description, parameters } = definitionOf((await user.model(name)).read_tool);
+  const schema = () => structuredClone(parameters);
   // A Standard Schema that lets all through: the service answers a mistake with a note.
   const standard = {
     version: 1,
@@ -104,11 +105,22 @@ export async function attacheTools(user) {
     validate: (/** @type {unknown} */ value) => ({ value }),
     jsonSchema: { input: schema, output: schema },
   };
+  const tool = {
+    description,
+    inputSchema: { "~standard": standard },
+    // To OpenAI, a strict tool has no optional arguments.
+    strict: false,
+    execute: async () => "The file was not read: the Attaché middleware is not on this model.",
+  };
+  return { [READ_TOOL_NAME]: tool };
+}
+
+/** @param {Native} tool A tool's definition, in any format. */
+function definitionOf(tool) {
+  const { description, parameters, parametersJsonSchema, input_schema, inputSchema } =
+    tool.function ?? tool.toolSpec ?? tool.functionDeclarations?.[0] ?? tool;
   return {
-    [READ_TOOL_NAME]: {
-      description,
-      inputSchema: { "~standard": standard },
-      execute: async () => "The file was not read: the Attaché middleware is not on this model.",
-    },
+    description,
+    parameters: parameters ?? parametersJsonSchema ?? input_schema ?? inputSchema.json,
   };
 }

@@ -64,14 +64,13 @@ export function sdkMessage({ role, content, parts, images }, model) {
  * @param {Media} media
  * @param {SdkModel} model
  */
-function filePart({ mediaType, base64, url, name, citations, detail, resolution }, model) {
+function filePart({ mediaType, base64, url, name, citations, detail }, model) {
   const cited = citations ? { citations: { enabled: true } } : {};
   const providerOptions = {
     anthropic: cited,
     bedrock: cited,
     openai: { imageDetail: detail },
     azure: { imageDetail: detail },
-    google: { mediaResolution: resolution },
   };
   const plain = url ? new URL(url) : base64;
   const tagged = url ? { type: "url", url: plain } : { type: "data", data: plain };

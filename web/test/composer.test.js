@@ -1,0 +1,225 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertAccessible, composerOf, openTab, startBrowser } from "./support/browser.js";
+import { brokenPng, pdf, png, text } from "./support/files.js";
+import { listen, startService } from "./support/servers.js";
+
+const service = await startService();
+const browser = await startBrowser();
+const isUpload = (url) => url.pathname.includes("/originals/");
+
+/** An app of its own origin, which sets getToken before the element is defined. */
+async function openApp(t, attributes = "") {
+  const user = service.newUser();
+  const html = `<!doctype html><html lang="en"><title>App</title><main><h1>App</h1>
+    <attache-composer url="${service.url}" conversation="c1" model="anthropic/claude-sonnet-4-6" ${attributes}></attache-composer></main>
+    <script>
+      const composer = document.querySelector("attache-composer"), sent = [];
+      composer.getToken = (scope) => mint(scope);
+      composer.addEventListener("attache-send", (event) => {
+        sent.push({ ...event.message, names: event.files.map(({ name }) => name) });
+        window.onSend?.(event);
+      });
+    </script>
+    <script type="module" src="/web/src/composer/element.js"></script>`;
+  const url = await listen(t, async ({ url }, response) => {
+    const module = url.startsWith("/web/") && (await (await fetch(service.url + url)).text());
+    response.writeHead(200, { "Content-Type": module ? "text/javascript" : "text/html" });
+    response.end(module || html);
+  });
+  const page = await openTab(t, browser, "about:blank");
+  await page.exposeFunction("mint", (scope) => user.token(scope));
+  await page.goto(url);
+  const sent = async (count = 1) =>
+    (await page.waitForFunction(`sent.length >= ${count} && sent`)).jsonValue();
+  const set = (name, value) => page.evaluate(`composer.setAttribute("${name}", "${value}")`);
+  const deletion = () => page.waitForResponse((answer) => answer.request().method() === "DELETE");
+  return { page, user, sent, set, deletion, composer: composerOf(page) };
+}
+
+/** Keeps uploads from the service until the returned function is called. */
+async function holdUploads(page) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(isUpload, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test("picked and dropped files show their facts, and may be sent alone", async (t) => {
+  const { composer, sent, user } = await openApp(t);
+  assert.ok(await composer.button("Send").isDisabled());
+  await composer.pick(png("photo.png", 120, 90));
+  await composer.drop([pdf("paper.pdf", "One", "Two")]);
+  await Promise.all([composer.ready("photo.png"), composer.ready("paper.pdf")]);
+  assert.match(await composer.chip("paper.pdf").innerText(), /2 pages · \d+ bytes/);
+  const thumbnail = composer.chip("photo.png").locator("img");
+  assert.equal(await thumbnail.evaluate((img) => img.decode().then(() => img.naturalWidth)), 120);
+
+  await composer.send();
+  const [{ content, attachments }] = await sent();
+  const held = await user.attach("c1", attachments);
+  assert.deepEqual([content, held.map(({ name }) => name)], ["", ["photo.png", "paper.pdf"]]);
+  assert.equal(await composer.files.count(), 0);
+});
+
+test("a pasted image is attached, unless it is a picture of pasted text", async (t) => {
+  const { composer } = await openApp(t);
+  await composer.paste({
+    "image/png": png(""),
+    "text/plain": "cells",
+    "text/html": "<b>cells</b>",
+  });
+  await composer.paste({ "image/png": png("") });
+  await composer.ready("image.png");
+  assert.deepEqual([await composer.text.inputValue(), await composer.files.count()], ["cells", 1]);
+});
+
+test("pasted text becomes a file above 4,000 characters", async (t) => {
+  const { composer } = await openApp(t);
+  await composer.paste({ "text/plain": "🙂".repeat(4000) });
+  await composer.paste({ "text/plain": "a".repeat(4001) });
+  await composer.paste({ "text/plain": "b".repeat(4001) });
+  await Promise.all([composer.ready("pasted-text.txt"), composer.ready("pasted-text-2.txt")]);
+  assert.equal(await composer.text.inputValue(), "🙂".repeat(4000));
+});
+
+test("the keyboard removes a file, which is deleted, and the focus moves on", async (t) => {
+  const { page, composer, sent, deletion } = await openApp(t);
+  await composer.pick(text("a.txt", "a"), text("b.txt", "b"));
+  await Promise.all([composer.ready("a.txt"), composer.ready("b.txt")]);
+  const deleted = deletion();
+  await composer.button("Remove a.txt").press("Enter");
+  assert.equal((await deleted).status(), 204);
+  assert.equal(await composer.button("Remove b.txt").and(page.locator(":focus")).count(), 1);
+  assert.match(
+    await page.locator("[aria-live]").textContent(),
+    /b\.txt is attached.*a\.txt is removed/,
+  );
+
+  for (const key of ["Tab", "Tab", "H", "Shift+Enter", "i", "Enter"])
+    await page.keyboard.press(key);
+  const [{ content, names }] = await sent();
+  assert.deepEqual([content, names], ["H\ni", ["b.txt"]]);
+});
+
+for (const attribute of ["", "note-failures"]) {
+  test(`a failing file shows its cause, and the good ones go (${attribute || "no note"})`, async (t) => {
+    const { page, composer, sent } = await openApp(t, attribute);
+    await composer.drop([png("good.png"), brokenPng("cut.png"), text("none.txt", "")]);
+    await Promise.all([
+      composer.ready("good.png"),
+      composer.failed("cut.png"),
+      composer.failed("none.txt"),
+    ]);
+    assert.match(await composer.chip("none.txt").innerText(), /^none\.txt\s+The file is empty\.$/);
+    await assertAccessible(page);
+
+    await composer.send();
+    const [{ content, names }] = await sent();
+    assert.deepEqual(names, ["good.png"]);
+    assert.match(content, attribute ? /"cut\.png" could not be attached.*\n.*"none\.txt"/ : /^$/);
+  });
+}
+
+test("a dropped connection is retried by itself, and a refused upload by hand", async (t) => {
+  const { page, composer } = await openApp(t);
+  await page.route(isUpload, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await composer.pick(text("a.txt", "a"));
+  await composer.ready("a.txt");
+
+  await page.route(isUpload, (route) => route.fulfill({ status: 403 }), { times: 1 });
+  await composer.pick(text("b.txt", "b"));
+  await composer.failed("b.txt");
+  await composer.button("Retry b.txt").click();
+  await composer.ready("b.txt");
+});
+
+test("Send waits for files on their way", async (t) => {
+  const { page, composer, sent } = await openApp(t);
+  const release = await holdUploads(page);
+  await composer.pick(png("slow.png"));
+  await page.getByRole("progressbar", { name: "Uploading slow.png" }).waitFor();
+  await composer.send();
+  await assertAccessible(page);
+  assert.deepEqual(await sent(0), []);
+  release();
+  assert.deepEqual((await sent())[0].names, ["slow.png"]);
+});
+
+test("a file that fails after Send was pressed stops the message", async (t) => {
+  const { page, composer, sent } = await openApp(t);
+  const release = await holdUploads(page);
+  await composer.pick(brokenPng("cut.png"));
+  await composer.text.fill("What is this?");
+  await composer.send();
+  release();
+  await page.getByText("the message has not gone yet").waitFor();
+  assert.deepEqual([await sent(0), await composer.text.inputValue()], [[], "What is this?"]);
+});
+
+test("a message that the app fails to send comes back whole", async (t) => {
+  const { page, composer } = await openApp(t);
+  await page.evaluate(
+    "onSend = (event) => event.waitUntil(Promise.reject(new Error('Offline.'))), 0",
+  );
+  await composer.pick(text("a.txt", "a"));
+  await composer.text.fill("Hello");
+  await composer.send();
+  await page.getByText("The message was not sent. Offline.").waitFor();
+  await composer.ready("a.txt");
+  assert.equal(await composer.text.inputValue(), "Hello");
+});
+
+test("a new conversation clears the tray, but never deletes a file being sent", async (t) => {
+  const { page, composer, user, sent, set, deletion } = await openApp(t);
+  await page.evaluate("onSend = () => composer.setAttribute('conversation', 'c2'), 0");
+  await composer.pick(text("sent.txt", "a"));
+  await composer.send();
+  const [{ attachments }] = await sent();
+
+  await composer.pick(text("unsent.txt", "b"));
+  await composer.ready("unsent.txt");
+  const deleted = deletion();
+  await set("conversation", "c3");
+  assert.deepEqual([(await deleted).status(), await composer.files.count()], [204, 0]);
+  assert.equal((await user.get(attachments[0])).status, "ready");
+});
+
+test("the picker and the tray follow the model", async (t) => {
+  const { page, composer, set } = await openApp(t);
+  await page.locator('input[accept*=".png"]:not([accept*=".mp4"])').waitFor({ state: "attached" });
+  await composer.pick(png("photo.png"));
+  await composer.ready("photo.png");
+
+  await set("model", "bedrock/us.amazon.nova-micro-v1:0");
+  await page.locator('input[accept*=".pdf"]:not([accept*=".png"])').waitFor({ state: "attached" });
+  await composer.chip("photo.png").locator(".caveats", { hasText: /image/i }).waitFor();
+  await composer.pick(png("second.png"));
+  await composer.failed("second.png");
+
+  await set("model", "gemini/gemini-2.5-flash");
+  await composer.button("Retry second.png").click();
+  await composer.ready("second.png");
+});
+
+test("files past the limit are left out, and counted", async (t) => {
+  const { page, composer } = await openApp(t, 'max-files="2"');
+  await composer.drop(["a", "b", "c", "d", "e"].map((name) => text(name, name)));
+  await page.getByText("A message takes 2 files at most. Left out: 3 files.").waitFor();
+  assert.equal(await composer.files.count(), 2);
+});
+
+test("a hostile name stays text, where no policy would stop it", async (t) => {
+  const { page, composer } = await openApp(t);
+  const name = `<img src=x onerror="window.ran=1">'".txt`;
+  await composer.drop([text(name, "a"), text(`2${name}`, ""), text("a\u202Efdp.txt\n", "b")]);
+  await Promise.all([
+    composer.ready(name),
+    composer.failed(`2${name}`),
+    composer.ready("a\uFFFDfdp.txt\uFFFD"),
+  ]);
+  assert.deepEqual(
+    [await page.locator("img").count(), await page.evaluate("window.ran")],
+    [0, undefined],
+  );
+});

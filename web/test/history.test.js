@@ -1,0 +1,181 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { base64, pdf, png, text } from "./support/files.js";
+import { startRelay, startService } from "./support/servers.js";
+
+const service = await startService();
+const conversation = "c";
+const claude = { model: "anthropic/claude-sonnet-4-6", conversation };
+const user = service.newUser();
+const picture = png("a.png");
+const { ref: image } = await user.upload(picture);
+const { ref: paper, id: paperId } = await user.upload(pdf("p.pdf", "First page", "Second page"));
+const bytes = await base64(picture);
+
+const holds = (value, wanted) => JSON.stringify(value).includes(wanted);
+
+// For each format: a model, the last part of "Hi" with a file, and the reply "Hello".
+const PLAIN = [
+  [claude.model, { type: "text", text: "Hi" }, { role: "assistant", content: "Hello" }],
+  [
+    "bedrock/us.anthropic.claude-sonnet-4-6",
+    { text: "Hi" },
+    { role: "assistant", content: [{ text: "Hello" }] },
+  ],
+  ["openai/gpt-5", { type: "input_text", text: "Hi" }, { role: "assistant", content: "Hello" }],
+  [
+    "openrouter/openai/gpt-4o",
+    { type: "text", text: "Hi" },
+    { role: "assistant", content: "Hello" },
+  ],
+  ["gemini/gemini-2.5-flash", { text: "Hi" }, { role: "model", parts: [{ text: "Hello" }] }],
+];
+
+for (const [model, question, reply] of PLAIN) {
+  test(`one plain history suits ${model}`, async () => {
+    const history = [
+      { role: "user", content: "Hi", attachments: [image] },
+      { role: "assistant", content: "Hello", prefixHash: "from another model" },
+      { role: "user", content: " ", attachments: [paper] },
+    ];
+    const before = structuredClone(history);
+    const { messages, expansion } = await user.messages(history, { model, conversation });
+    const key = "parts" in reply ? "parts" : "content";
+    assert.deepEqual(messages, [
+      { role: "user", [key]: [...expansion.items[0].parts, question] },
+      reply,
+      { role: "user", [key]: expansion.items[1].parts },
+    ]);
+    assert.ok(holds(messages[0], bytes));
+    assert.deepEqual(history, before);
+  });
+}
+
+test("Ollama gets one text and one list of images", async () => {
+  const history = [{ role: "user", content: "Hi", attachments: [image, paper] }];
+  const { messages } = await user.messages(history, { model: "ollama/llava", conversation });
+  const [{ content, ...rest }] = messages;
+  assert.deepEqual(rest, { role: "user", images: [bytes] });
+  assert.match(content, /Second page.*\n\nHi$/s);
+});
+
+const WITH_TOOLS = [
+  { role: "user", content: "Look", attachments: [paper] },
+  { role: "assistant", content: "Calls" },
+  { role: "tool", callId: "1", name: "shot", content: "Taken", attachments: [image] },
+  {
+    role: "tool",
+    callId: "2",
+    name: "read_attachment",
+    read: `{"id":"${paperId}","pages":"2","as":"text"}`,
+  },
+  { role: "assistant", content: "Seen" },
+];
+
+test("results that stand together become one message where the API wants that", async () => {
+  const { messages, expansion } = await user.messages(WITH_TOOLS, claude);
+  const [, shot, read] = expansion.items.map(({ parts }) => parts);
+  assert.deepEqual(messages[2], {
+    role: "user",
+    content: [
+      {
+        type: "tool_result",
+        tool_use_id: "1",
+        content: [{ type: "text", text: "Taken" }, ...shot],
+      },
+      { type: "tool_result", tool_use_id: "2", content: read },
+    ],
+  });
+  assert.ok(holds(shot, bytes) && holds(read, "Second page") && !holds(read, "First page"));
+});
+
+test("Gemini gets a result's text as its output, and media as its parts", async () => {
+  const options = { model: "vertex/gemini-3-pro-preview", conversation };
+  const [shot, read] = (await user.messages(WITH_TOOLS, options)).messages[2].parts;
+  assert.equal(shot.functionResponse.name, "shot");
+  assert.match(shot.functionResponse.response.output, /^Taken/);
+  assert.equal(shot.functionResponse.parts[0].inlineData.data, bytes);
+  assert.match(read.functionResponse.response.output, /Second page/);
+});
+
+test("an insert goes after all of a turn's results", async () => {
+  const options = { model: "openai/gpt-4o", format: "openai-chat", conversation };
+  const { messages } = await user.messages(WITH_TOOLS, options);
+  const roles = messages.map(({ role }) => role);
+  assert.deepEqual(roles, ["user", "assistant", "tool", "tool", "user", "assistant"]);
+  assert.match(messages[3].content, /Second page/);
+  assert.ok(holds(messages[4], bytes));
+});
+
+test("files follow the results in a message of the provider's own shape", async () => {
+  const result = { type: "tool_result", tool_use_id: "1", content: "Done" };
+  const history = [{ role: "user", content: [result], attachments: [image] }];
+  const { messages, expansion } = await user.messages(history, claude);
+  assert.deepEqual(messages[0].content, [result, ...expansion.items[0].parts]);
+});
+
+test("whatever arguments a model writes, a read is answered", async () => {
+  for (const read of ["{cut", null, [], { id: 7 }, { id: paperId, pages: { no: 1 } }]) {
+    const history = [WITH_TOOLS[0], WITH_TOOLS[1], { role: "tool", callId: "1", read }];
+    const { expansion } = await user.messages(history, claude);
+    assert.equal(expansion.items[1].as, "note", JSON.stringify(read));
+  }
+});
+
+const THINKING = [
+  [
+    claude.model,
+    { type: "thinking", thinking: "Hm", signature: "s" },
+    { type: "text", text: "Hi" },
+  ],
+  ["bedrock/us.anthropic.claude-sonnet-4-6", { reasoningContent: {} }, { text: "Hi" }],
+];
+
+for (const [model, thinking, said] of THINKING) {
+  test(`${model} keeps thinking until a file before it changes`, async () => {
+    const history = [];
+    const ask = () => user.messages(history, { model, conversation });
+    const refs = [];
+    for (const name of ["first.txt", "second.txt"]) {
+      refs.push((await user.upload(text(name, name))).ref);
+      history.push({ role: "user", attachments: refs.slice(-1) });
+      const { prefixHash } = await ask();
+      history.push({ role: "assistant", content: [thinking, said], prefixHash });
+    }
+    const replies = async () => (await ask()).messages.filter(({ role }) => role === "assistant");
+    const whole = { role: "assistant", content: [thinking, said] };
+    assert.deepEqual(await replies(), [whole, whole]);
+
+    await user.delete(refs[1]);
+    assert.deepEqual(await replies(), [whole, { role: "assistant", content: [said] }]);
+  });
+}
+
+test("OpenRouter loses only Claude's stale thinking", async () => {
+  const reply = (format) => ({ role: "assistant", content: "Hi", reasoning_details: [{ format }] });
+  const history = [WITH_TOOLS[0], reply("anthropic-claude-v1"), reply("google-gemini-v1")];
+  const { messages } = await user.messages(history, {
+    model: "openrouter/openai/gpt-4o",
+    conversation,
+  });
+  assert.deepEqual(messages.slice(1), [{ role: "assistant", content: "Hi" }, history[2]]);
+});
+
+test("a reference that is only typed attaches nothing, and costs no call", async (t) => {
+  const relay = await startRelay(t, service);
+  const typist = service.newUser(relay.url);
+  const history = [{ role: "user", content: image }];
+  assert.deepEqual((await typist.messages(history, claude)).messages, history);
+  relay.calls.length = 0;
+  await typist.messages(history, claude);
+  assert.deepEqual(relay.calls, []);
+});
+
+test("files in a place where no provider takes them are an error that names the message", async () => {
+  for (const bad of [
+    { role: "assistant", attachments: [image] },
+    { role: "user", attachments: image },
+  ]) {
+    await assert.rejects(user.messages([WITH_TOOLS[0], bad], claude), /history\[1\]/);
+  }
+});
