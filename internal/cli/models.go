@@ -84,10 +84,14 @@ func printModels(w io.Writer, models []wire.Model) error {
 		if m.Limits.RequestBytes != nil {
 			size = media.FormatSize(*m.Limits.RequestBytes)
 		}
+		pages := countLimit(m.Limits.Pages)
+		if formOf(m, media.KindPDF) != string(wire.AsNative) {
+			pages = "-"
+		}
 		fmt.Fprintln(table, strings.Join([]string{
 			safeLine(m.Name),
 			formOf(m, media.KindImage), formOf(m, media.KindPDF), formOf(m, media.KindAudio), formOf(m, media.KindVideo),
-			countLimit(m.Limits.ContextTokens), size, countLimit(m.Limits.Images), countLimit(m.Limits.Documents), countLimit(m.Limits.Pages),
+			countLimit(m.Limits.ContextTokens), size, countLimit(m.Limits.Images), countLimit(m.Limits.Documents), pages,
 		}, "\t"))
 	}
 	return table.Flush()

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -44,6 +45,9 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("attache {{.Version}}\n")
+	// pflag writes this after every switch, which buries the flags' names.
+	cobra.AddTemplateFunc("plain", strings.NewReplacer("[=true|false]", "             ").Replace)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages |", ".FlagUsages | plain |"))
 	addGroup(root, "On this machine:", newExpand(), newAsk(), newModels(), newPrepare(), newServe(), newPrune())
 	addGroup(root, "On the server at $"+envURL+":", newUpload(), newLs(), newRm(), newToken())
 	return root

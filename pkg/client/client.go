@@ -105,7 +105,6 @@ func defaultHTTPClient() *http.Client {
 		MaxIdleConnsPerHost:   32,
 		IdleConnTimeout:       90 * time.Second,
 		TLSHandshakeTimeout:   10 * time.Second,
-		ExpectContinueTimeout: time.Second,
 		ResponseHeaderTimeout: 90 * time.Second,
 	}}
 }

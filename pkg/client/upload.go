@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/attache/attache/pkg/media"
@@ -68,7 +69,7 @@ func (c *Client) Upload(ctx context.Context, name string, r io.Reader, options U
 	progress := &progress{report: options.Progress, total: content.Size()}
 	defer progress.stop()
 	if file.Upload != nil {
-		if err := c.put(ctx, file.Upload, content.SectionReader, progress); err != nil {
+		if err := c.store(ctx, file, content.SectionReader, progress); err != nil {
 			c.abandon(ctx, file.ID)
 			return wire.Attachment{}, fmt.Errorf("uploading %s: %w", name, err)
 		}
@@ -77,19 +78,21 @@ func (c *Client) Upload(ctx context.Context, name string, r io.Reader, options U
 	return c.Wait(ctx, file.ID, append([]string{options.Model}, options.Fallbacks...)...)
 }
 
-func (c *Client) put(ctx context.Context, upload *wire.Upload, content *io.SectionReader, progress *progress) error {
-	return c.retry(ctx, func(repeat bool) error {
+func (c *Client) store(ctx context.Context, file wire.Attachment, content *io.SectionReader, progress *progress) error {
+	return c.retry(ctx, func(bool) error {
+		// Perhaps only the answer was lost. Asking is cheaper than sending again,
+		// and surer: a bucket may hang up on a second body before its 412 is read.
+		if progress.sentAll.Load() && c.hasArrived(ctx, file.ID) {
+			return nil
+		}
 		body := &countingReader{r: io.NewSectionReader(content, 0, content.Size()), counted: progress.set}
-		req, err := http.NewRequestWithContext(ctx, upload.Method, upload.URL, body)
+		req, err := http.NewRequestWithContext(ctx, file.Upload.Method, file.Upload.URL, body)
 		if err != nil {
 			return err
 		}
 		req.ContentLength = content.Size()
-		for name, value := range upload.Headers {
+		for name, value := range file.Upload.Headers {
 			req.Header.Set(name, value)
-		}
-		if repeat {
-			req.Header.Set("Expect", "100-continue") // lets the bucket say that it has the bytes already
 		}
 		_, err = c.send(req)
 		if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == http.StatusPreconditionFailed {
@@ -97,6 +100,13 @@ func (c *Client) put(ctx context.Context, upload *wire.Upload, content *io.Secti
 		}
 		return err
 	})
+}
+
+// hasArrived gives a pending file a moment to become ready or rejected.
+func (c *Client) hasArrived(ctx context.Context, id string) bool {
+	var file wire.Attachment
+	answer, err := c.sendWithCredential(ctx, http.MethodGet, recordPath(id, nil, "3"), nil)
+	return err == nil && decode(answer, &file) == nil && file.Status != wire.Pending
 }
 
 // abandon frees the quota that a failed upload holds. If that fails too, the
@@ -113,11 +123,16 @@ type progress struct {
 	mu     sync.Mutex
 	report func(sent, total int64)
 	total  int64
+	// sentAll says that some try has sent the last byte.
+	sentAll atomic.Bool
 }
 
 func (p *progress) set(sent int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if sent == p.total {
+		p.sentAll.Store(true)
+	}
 	if p.report != nil {
 		p.report(sent, p.total)
 	}
