@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/attache/attache/pkg/media/av"
@@ -80,7 +79,8 @@ func TestNoFileTakesMoreThanTheStatedReads(t *testing.T) {
 		{"xing.mp3", "ID3", "ID3\x04\x00\x00\x00\x00\x00\x00"},
 	} {
 		data, mime := load(t, c.fixture)
-		file := &sparseFile{head: slices.Clone(data[:bytes.Index(data, []byte(c.upTo))]), filling: []byte(c.filling)}
+		head, _, _ := bytes.Cut(data, []byte(c.upTo))
+		file := &sparseFile{head: head, filling: []byte(c.filling)}
 		got, err := av.Prepare(file, twoGB, mime)
 		if err != nil || got.Facts.Seconds != 0 || file.reads > 24 || file.bytes > 6<<20 {
 			t.Errorf("%s: got %v seconds from %d bytes in %d reads, %v", c.fixture, got.Facts.Seconds, file.bytes, file.reads, err)

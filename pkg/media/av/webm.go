@@ -1,6 +1,7 @@
 package av
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"math/bits"
@@ -75,12 +76,13 @@ func readWebM(f *file) (c contents, err error) {
 	}
 	var info, tracks, cluster span
 	for s := range f.elements(segment) {
-		if s.name == idInfo {
+		switch s.name {
+		case idInfo:
 			info = s
-		} else if s.name == idTracks {
+		case idTracks:
 			tracks = s
-		} else if s.name == idCluster && cluster.name == "" {
-			cluster = s
+		case idCluster:
+			cluster = cmp.Or(cluster, s)
 		}
 		if info.name != "" && tracks.name != "" && cluster.name != "" {
 			break
@@ -88,10 +90,6 @@ func readWebM(f *file) (c contents, err error) {
 	}
 	if c = f.webmTracks(tracks); !c.audio && !c.video || cluster.name == "" {
 		return c, damaged("no sound or pictures were found in it")
-	}
-	tickNanos := f.number(info, idTickNanos)
-	if tickNanos == 0 {
-		tickNanos = 1e6
 	}
 	var ticks float64
 	if duration := f.body(f.element(info, idDuration)); len(duration) == 4 {
@@ -103,7 +101,7 @@ func readWebM(f *file) (c contents, err error) {
 	if ticks <= 1 {
 		ticks = float64(f.lastTimestamp() - f.number(cluster, idTimestamp))
 	}
-	c.seconds = ticks * float64(tickNanos) / 1e9
+	c.seconds = ticks * float64(cmp.Or(f.number(info, idTickNanos), 1e6)) / 1e9
 	return c, nil
 }
 

@@ -96,7 +96,7 @@ func TestCorpus(t *testing.T) {
 func TestCorpusCutShortIsCorrupt(t *testing.T) {
 	for _, f := range corpusImages(t) {
 		_, err := picture.Prepare(f.data[:len(f.data)/4], f.mime, media.DefaultLimits())
-		if !refusedAs(err, media.Corrupt) && !(f.mayBeRefused && refusedAs(err, media.UnsupportedEncoding)) {
+		if rare := f.mayBeRefused && refusedAs(err, media.UnsupportedEncoding); !rare && !refusedAs(err, media.Corrupt) {
 			t.Errorf("%s: got %v", f.name, err)
 		}
 	}

@@ -8,6 +8,7 @@ package colour
 import (
 	"errors"
 	"math"
+	"slices"
 )
 
 // Transform converts 8-bit pixels to sRGB. It is safe for concurrent use.
@@ -38,11 +39,19 @@ func ToSRGB(icc []byte) (*Transform, error) {
 		}
 		return err
 	})
-	if err != nil || t.changesNothing() {
+	if err != nil {
 		return nil, err
 	}
-	if !t.keepsContrast() {
-		return nil, errors.New("colour profile: it makes white no lighter than black")
+	before, after := testColours(), testColours()
+	t.apply(after, 3)
+	// sRGB is known by its effect, since it goes by many names and its profiles
+	// differ in their last digits.
+	const rounding, leastContrast = 2, 128
+	if near(before, after, rounding) {
+		return nil, nil
+	}
+	if slices.Max(after)-slices.Min(after) < leastContrast {
+		return nil, errors.New("colour profile: it would blank the image")
 	}
 	return &t, nil
 }
@@ -63,29 +72,18 @@ func (t *Transform) Apply(pix []byte, channels int) {
 	}
 }
 
-// changesNothing recognises sRGB by its effect, since it goes by many names
-// and its profiles differ in their last digits.
-func (t *Transform) changesNothing() bool {
-	const step, tolerance = 51, 2
-	before := greyRamp()
-	for i := range 6 * 6 * 6 {
-		before = append(before, byte(i%6*step), byte(i/6%6*step), byte(i/36*step))
+// testColours is every grey, and a coarse grid of colours.
+func testColours() []byte {
+	const levels, step = 6, 51
+	pix := greyRamp()
+	for i := range levels * levels * levels {
+		pix = append(pix, byte(i%levels*step), byte(i/levels%levels*step), byte(i/levels/levels*step))
 	}
-	after := append([]byte(nil), before...)
-	t.apply(after, 3)
-	for i := range before {
-		if d := int(after[i]) - int(before[i]); d < -tolerance || d > tolerance {
-			return false
-		}
-	}
-	return true
+	return pix
 }
 
-// keepsContrast is false for a profile that parses but would blank the image.
-func (t *Transform) keepsContrast() bool {
-	pix := []byte{0, 0, 0, 255, 255, 255}
-	t.apply(pix, 3)
-	return int(pix[4])-int(pix[1]) >= 128
+func near(a, b []byte, tolerance byte) bool {
+	return slices.EqualFunc(a, b, func(x, y byte) bool { return max(x, y)-min(x, y) <= tolerance })
 }
 
 func greyRamp() []byte {

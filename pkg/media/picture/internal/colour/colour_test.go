@@ -53,10 +53,6 @@ func pureInks() []byte {
 	})
 }
 
-func near(a, b []byte, tolerance int) bool {
-	return slices.EqualFunc(a, b, func(x, y byte) bool { return int(max(x, y)-min(x, y)) <= tolerance })
-}
-
 func TestKnownColours(t *testing.T) {
 	for name, c := range map[string]struct {
 		profile  []byte
@@ -116,11 +112,12 @@ func TestSRGBNeedsNoTransform(t *testing.T) {
 func TestUnusableProfiles(t *testing.T) {
 	p3 := Profile(displayP3, srgbCurveCode)
 	for name, icc := range map[string][]byte{
-		"rubbish":          []byte("not a profile"),
-		"cut short":        p3[:300],
-		"billions of tags": slices.Concat(p3[:128], []byte{0xff, 0xff, 0xff, 0xff}, p3[132:]),
-		"all black":        slices.Concat(p3[:len(p3)-512], make([]byte, 512)),
-		"for inks":         pureInks(),
+		"rubbish":            []byte("not a profile"),
+		"cut short":          p3[:300],
+		"billions of tags":   slices.Concat(p3[:128], []byte{0xff, 0xff, 0xff, 0xff}, p3[132:]),
+		"billions of points": slices.Concat(p3[:len(p3)-516], []byte{0xff, 0xff, 0xff, 0xff}, p3[len(p3)-512:]),
+		"all black":          slices.Concat(p3[:len(p3)-512], make([]byte, 512)),
+		"for inks":           pureInks(),
 	} {
 		if transform, err := ToSRGB(icc); transform != nil || err == nil {
 			t.Errorf("%s: got %v, %v", name, transform, err)
@@ -132,7 +129,7 @@ func TestInks(t *testing.T) {
 	swop := []byte{255, 255, 255, 255, 236, 0, 140, 255, 147, 149, 152, 255}
 	for name, c := range map[string]struct {
 		profile, want []byte
-		tolerance     int
+		tolerance     byte
 	}{
 		"a profile":      {pureInks(), []byte{255, 255, 255, 255, 255, 0, 255, 255, 187, 187, 187, 255}, 2},
 		"none":           {nil, swop, 16},

@@ -64,7 +64,7 @@ func withProfile(data []byte, use func(profile) error) (err error) {
 	if spaceOf(data) == unknownSpace || !tagsFit(data) {
 		return errors.New("it is damaged")
 	}
-	parsed, err := icc.DecodeProfile(bytes.NewReader(data))
+	parsed, err := icc.DecodeProfile(bytes.NewReader(boundCurves(data)))
 	if err != nil {
 		return err
 	}
@@ -86,6 +86,20 @@ func tagsFit(data []byte) bool {
 		}
 	}
 	return true
+}
+
+// boundCurves returns a copy in which no sampled curve claims more points than
+// there are bytes, since the library allocates those on trust too. Curves nest
+// inside other tags, so this goes by their signature. A match in a description
+// is only garbled.
+func boundCurves(data []byte) []byte {
+	data = bytes.Clone(data)
+	for rest, found := data, true; found; {
+		if _, rest, found = bytes.Cut(rest, []byte("curv")); len(rest) >= 8 {
+			binary.BigEndian.PutUint32(rest[4:], min(binary.BigEndian.Uint32(rest[4:]), uint32(len(data))))
+		}
+	}
+	return data
 }
 
 // hasTables says that the profile maps colours by look-up, which takes

@@ -82,10 +82,11 @@ func (r *reader) readRow() error {
 
 // skipEndOfLine passes eleven or more zeros and a one, if they are next.
 func (r *reader) skipEndOfLine() {
-	start := r.at
+	start, zeros := r.at, 0
 	for r.at < 8*len(r.data) && r.bit() == 0 {
+		zeros++
 	}
-	if r.at-start < 12 {
+	if zeros < 11 {
 		r.at = start
 	}
 }
