@@ -4,54 +4,52 @@ package text
 
 import (
 	"bytes"
-	"cmp"
-	"slices"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/gogs/chardet"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/attache/attache/pkg/media"
 )
 
-// Prepare decodes a text file. Valid UTF-8 loses its byte order mark and is
+// Prepare decodes a text file. Valid UTF-8 loses its byte order mark, and is
 // otherwise returned as it is, in data's own memory. A file that proves to be
 // binary becomes one of [media.KindOther].
 func Prepare(data []byte) (media.Prepared, error) {
-	prepared := media.Prepared{Text: data}
-	if !utf8.Valid(data) {
-		prepared = decode(data)
+	enc, marked := markedEncoding(data)
+	if !enc.wide && !media.IsText(data) {
+		return binary(), nil
 	}
-	if prepared.Text == nil || !media.IsText(prepared.Text) {
-		return media.Prepared{Facts: media.Other(media.Type{MIME: media.Binary})}, nil
+	if utf8.Valid(data) {
+		return prepared(data, media.Facts{}), nil
 	}
-	prepared.Text = bytes.TrimPrefix(prepared.Text, []byte("\uFEFF"))
-	return prepared, nil
+
+	var facts media.Facts
+	if !marked {
+		enc = guessEncoding(data)
+		facts.Warnings = append(facts.Warnings, media.Warning{
+			Code:    media.WarnEncodingGuessed,
+			Message: "The text's encoding was guessed to be " + enc.name + ". If letters look wrong, save the file as UTF-8.",
+		})
+	}
+	facts.Encoding = enc.name
+	text, lost := enc.decode(data)
+	if enc.wide && (lost > 1+len(data)/100 || !media.IsText(text)) {
+		return binary(), nil
+	}
+	if lost > 0 {
+		facts.Warnings = append(facts.Warnings, media.Warning{
+			Code:    media.WarnTextIncomplete,
+			Message: "Some bytes are not valid " + enc.name + ", and appear as \uFFFD.",
+		})
+	}
+	return prepared(text, facts), nil
 }
 
-func decode(data []byte) media.Prepared {
-	guesses, _ := chardet.NewTextDetector().DetectAll(data[:min(len(data), 8192)])
-	slices.SortFunc(guesses, func(a, b chardet.Result) int {
-		return cmp.Or(b.Confidence-a.Confidence, cmp.Compare(a.Charset, b.Charset))
-	})
-	for _, guess := range guesses {
-		if name, enc := lookUp(guess.Charset); enc != nil {
-			text, _ := enc.NewDecoder().Bytes(data)
-			return media.Prepared{Text: text, Facts: media.Facts{Encoding: name}}
-		}
+func prepared(text []byte, facts media.Facts) media.Prepared {
+	if text = bytes.TrimPrefix(text, []byte("\uFEFF")); len(text) == 0 {
+		return media.Prepared{Facts: facts}
 	}
-	return media.Prepared{}
+	return media.Prepared{Facts: facts, Text: text}
 }
 
-func lookUp(charset string) (string, encoding.Encoding) {
-	switch charset {
-	case "UTF-32LE":
-		return "utf-32le", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	}
-	enc, _ := htmlindex.Get(strings.Replace(charset, "GB-", "GB", 1))
-	name, _ := htmlindex.Name(enc)
-	return name, enc
+func binary() media.Prepared {
+	return media.Prepared{Facts: media.Other(media.Type{MIME: media.Binary})}
 }

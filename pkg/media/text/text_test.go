@@ -1,0 +1,138 @@
+package text_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/text"
+)
+
+func prepare(t testing.TB, data string) media.Prepared {
+	t.Helper()
+	prepared, err := text.Prepare([]byte(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return prepared
+}
+
+func encode(t testing.TB, name, s string) string {
+	t.Helper()
+	var enc encoding.Encoding = utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	if name != "utf-32le" {
+		enc, _ = htmlindex.Get(name)
+	}
+	encoded, err := enc.NewEncoder().String(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return encoded
+}
+
+func codes(p media.Prepared) (codes []string) {
+	for _, warning := range p.Facts.Warnings {
+		codes = append(codes, warning.Code)
+	}
+	return codes
+}
+
+func TestValidUTF8IsNeverChanged(t *testing.T) {
+	for _, want := range []string{"a\r\nb\rc\n", "cafÃ©", "\x1B[1m日本語\x1B[0m", "e\u0301 \uFFFD \uFEFF", "\x1B$B$3$s\x1B(B"} {
+		for _, mark := range []string{"", "\uFEFF"} {
+			if got := prepare(t, mark+want); string(got.Text) != want || got.Facts.Encoding != "" || codes(got) != nil {
+				t.Errorf("%q became %q, %+v", want, got.Text, got.Facts)
+			}
+		}
+	}
+}
+
+func TestAByteOrderMarkIsNoGuess(t *testing.T) {
+	const want = "name\tcity\r\nZoë\t東京 🗼\r\n"
+	for _, name := range []string{"utf-16le", "utf-16be", "utf-32le"} {
+		if got := prepare(t, encode(t, name, "\uFEFF"+want)); string(got.Text) != want || got.Facts.Encoding != name || codes(got) != nil {
+			t.Errorf("%s: %q, %+v", name, got.Text, got.Facts)
+		}
+	}
+}
+
+func TestLegacyEncodings(t *testing.T) {
+	english := strings.Repeat("1001,the order was sent to the customer on time,12.50\r\n", 2000)
+	for _, c := range []struct{ encoding, text string }{
+		{"windows-1252", "Müller;Köln;12,50 €\r\nSchäfer;München;3,20 €\r\n"},
+		{"windows-1252", "name,city\r\nJosé,Málaga\r\n"},
+		{"windows-1252", "It’s “fine” – really, at £5"},
+		{"windows-1252", "café"},
+		{"windows-1250", "Proszę przesłać zamówienie na adres, który podałam wcześniej. Dziękuję za pomoc."},
+		{"windows-1250", "Dziękuję za wiadomą odpowiedzią, są już gotowe wszystkie zamówienia."},
+		{"windows-1250", "Objednávka přišla včas, ale zboží bylo poškozené a je potřeba ho vyměnit."},
+		{"windows-1251", "Заказ получен, но не оплачен. Просим проверить счёт и ответить до пятницы."},
+		{"shift_jis", "氏名,住所\r\n佐藤,東京都新宿区\r\n高橋,千葉県\r\n"},
+		{"shift_jis", "ご注文ありがとうございます。明日の午前中に発送します。"},
+		{"gb18030", "我们已经收到您的订单，将在明天上午发货。"},
+		{"euc-kr", "주문해 주셔서 감사합니다. 내일 오전에 발송하겠습니다."},
+	} {
+		for _, want := range []string{c.text, english + c.text} {
+			got := prepare(t, encode(t, c.encoding, want))
+			if string(got.Text) != want || got.Facts.Encoding != c.encoding {
+				t.Errorf("%q in %s, after %d bytes, was read as %s", c.text, c.encoding, len(want)-len(c.text), got.Facts.Encoding)
+			} else if w := got.Facts.Warnings; len(w) != 1 || w[0].Code != media.WarnEncodingGuessed || !strings.Contains(w[0].Message, c.encoding) {
+				t.Errorf("%s: warnings are %v", c.encoding, w)
+			}
+		}
+	}
+}
+
+func TestDamagedUTF8KeepsTheRest(t *testing.T) {
+	sound := strings.Repeat("Le café est très bon. ", 20)
+	for _, data := range []string{sound + "\xFF " + sound, sound + "\xC3", "\uFEFF" + sound + "\xE9."} {
+		got := prepare(t, data)
+		if !bytes.HasPrefix(got.Text, []byte(sound)) || !slices.Contains(codes(got), media.WarnTextIncomplete) {
+			t.Errorf("%.30q, %+v", got.Text, got.Facts)
+		}
+	}
+}
+
+func TestBinaryAfterATextualStart(t *testing.T) {
+	noise := make([]byte, 20_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	script := strings.Repeat("echo unpacking\n", 10_000)
+	for _, data := range []string{script + string(noise), script + string(make([]byte, 20_000)), "\xFF\xFE" + string(noise)} {
+		if got := prepare(t, data); got.Facts.Kind != media.KindOther || got.Facts.Description == "" || got.Text != nil {
+			t.Errorf("%.10q: %+v", data, got.Facts)
+		}
+	}
+}
+
+func FuzzPrepare(f *testing.F) {
+	for _, seed := range []string{"plain", "caf\xE9", "\xFF\xFEa\x00", "\x93\x8C\x8B\x9E", "\xEF\xBB\xBF"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data string) {
+		first, second := prepare(t, data), prepare(t, data)
+		if !utf8.Valid(first.Text) || !bytes.Equal(first.Text, second.Text) {
+			t.Errorf("got %q, then %q", first.Text, second.Text)
+		}
+	})
+}
+
+func BenchmarkPrepare(b *testing.B) {
+	lines := strings.Repeat("1001,ご注文ありがとうございます,shipped,12.50\n", 200_000)
+	for _, name := range []string{"utf-8", "shift_jis"} {
+		data := []byte(encode(b, name, lines))
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(data)))
+			for b.Loop() {
+				_, _ = text.Prepare(data)
+			}
+		})
+	}
+}
