@@ -16,6 +16,7 @@ const (
 	Picture   Figure = "Picture"
 	Chart     Figure = "Chart"
 	Diagram   Figure = "Diagram"
+	Shape     Figure = "Shape"
 	Recording Figure = "Recording"
 	Object    Figure = "Embedded object"
 )

@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/attache/attache/pkg/media"
 )
 
-// MaxColumns is the width of a sheet in Excel and in LibreOffice.
-const MaxColumns = 16384
+// The size of the largest sheet, which is LibreOffice's.
+const (
+	MaxColumns = 1 << 14
+	MaxRows    = 1 << 24
+)
 
 const (
 	// The facts are stored in a table record, which is small.
@@ -117,11 +121,11 @@ func (s *Sheet) Comment(cell, text string) { s.Remark("Comment on "+cell, text) 
 // ISODate gives a date that is stored as ISO 8601 text the form that other
 // dates have.
 func ISODate(stored string) string {
-	date, clock, _ := strings.Cut(strings.TrimSuffix(stored, "Z"), "T")
-	if strings.Trim(clock, "0:.") == "" {
-		return date
+	t, err := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(stored, "Z"))
+	if err != nil {
+		return stored
 	}
-	return strings.TrimSpace(date + " " + clock)
+	return strings.TrimSuffix(t.Round(time.Millisecond).Format("2006-01-02 15:04:05.999"), " 00:00:00")
 }
 
 // End writes the sheet.

@@ -81,7 +81,8 @@ func (s Style) apply(text string) string {
 	if s.Struck {
 		text = "~~" + text + "~~"
 	}
-	if s.Link != "" && strings.TrimSuffix(strings.TrimPrefix(s.Link, "mailto:"), "/") != strings.TrimSuffix(text, "/") {
+	// A link to a place in the same file says nothing here.
+	if s.Link != "" && s.Link[0] != '#' && strings.TrimSuffix(strings.TrimPrefix(s.Link, "mailto:"), "/") != strings.TrimSuffix(text, "/") {
 		text = "[" + text + "](" + strings.ReplaceAll(s.Link, " ", "%20") + ")"
 	}
 	if s.Hidden {

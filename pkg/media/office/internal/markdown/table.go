@@ -30,7 +30,7 @@ func (w *Writer) Table() *Table { return &Table{w: w} }
 // Cell adds count cells with the same text to the current row.
 func (t *Table) Cell(text string, count int) {
 	const stringHeader = 16
-	for ; count > 0 && !t.w.full; count-- {
+	for i := 0; t.w.repeat(i, count); i++ {
 		t.row = append(t.row, text)
 		t.merged = t.merged || text == MergedLeft || text == MergedUp
 		t.w.gather(stringHeader)
@@ -44,13 +44,16 @@ func (t *Table) EndRow() { t.EndRows(1) }
 func (t *Table) EndRows(count int) {
 	const sliceHeader = 24
 	if slices.ContainsFunc(t.row, func(cell string) bool { return cell != "" }) {
-		for full := false; count > 0 && !full; count, full = count-1, t.w.full {
+		for i := 0; t.w.repeat(i, count); i++ {
 			t.rows, t.width = append(t.rows, t.row), max(t.width, len(t.row))
 			t.w.gather(sliceHeader + len(t.row))
 		}
 	}
 	t.row = nil
 }
+
+// repeat is a loop's condition. What filled the writer is still kept, once.
+func (w *Writer) repeat(i, count int) bool { return i < count && (i == 0 || !w.full) }
 
 // End writes the table. Inside a cell or a note, each row becomes a line.
 func (t *Table) End() {
@@ -80,6 +83,9 @@ func (w *Writer) header(cells []string) {
 }
 
 func (w *Writer) flatRow(cells []string) {
+	for cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
 	for i := 0; i < len(cells) && !w.cut; i++ {
 		if i > 0 {
 			w.write("; ")

@@ -63,6 +63,9 @@ func (w *Writer) Paragraph(text string) { w.block("", text, false) }
 
 // Item writes an item of a list, at a level counted from 0.
 func (w *Writer) Item(level int, label, text string) {
+	if w.flat && label == Bullet {
+		label = "•" // in a cell, a hyphen could be a minus sign
+	}
 	if !isBlank(text) {
 		w.block(strings.Repeat("   ", min(max(level, 0), 9)), strings.TrimSpace(label+" "+strings.TrimSpace(text)), true)
 	}
@@ -223,7 +226,11 @@ func (w *Writer) Warn(code, message string) {
 
 // StopShort ends the text with the reason why it is not whole.
 func (w *Writer) StopShort(reason string) {
-	w.notes = nil
+	w.writeNotes()
+	if w.out.Len() == 0 {
+		w.Warn(media.WarnTextUnreadable, "The text could not be read: "+reason+".")
+		return
+	}
 	w.out.WriteString("\n[The text stops here: " + reason + ".]\n")
 	w.Warn(media.WarnTextIncomplete, "Only the first part of the text was read: "+reason+".")
 }

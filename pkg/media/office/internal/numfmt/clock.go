@@ -15,8 +15,8 @@ type clock struct {
 	decimals int
 }
 
-// take reports whether a letter is a code for part of a date or time.
-func (c *clock) take(letter rune) bool {
+// take notes a letter that is a code for part of a date or time.
+func (c *clock) take(letter rune) {
 	switch letter {
 	case 'y', 'd':
 		c.date = true
@@ -26,10 +26,7 @@ func (c *clock) take(letter rune) bool {
 		c.hours = true
 	case 's':
 		c.seconds = true
-	default:
-		return false
 	}
-	return true
 }
 
 const (

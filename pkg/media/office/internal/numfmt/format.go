@@ -72,6 +72,12 @@ func Parse(code string) Format {
 			rest = sections[len(sections)-1].take(rest)
 		}
 	}
+	for i := range sections {
+		// Beside digits, letters are a unit that was left unquoted, as in 0.00 USD.
+		if countDigits(sections[i].tokens) > 0 && !sections[i].clock.elapsed {
+			sections[i].clock = clock{}
+		}
+	}
 	// A last section that shows text, as the fourth always does, is not for numbers.
 	if n := len(sections); n > 1 && strings.Contains(code[strings.LastIndexByte(code, ';'):], "@") {
 		sections = sections[:n-1]
@@ -82,7 +88,7 @@ func Parse(code string) Format {
 // take reads one element of a code, and returns the rest.
 func (s *section) take(code []rune) []rune {
 	r, rest := code[0], code[1:]
-	upper := strings.ToUpper(string(code))
+	upper := strings.ToUpper(string(code[:min(len(code), len("General"))]))
 	switch {
 	case r == '"':
 		literal, after, _ := strings.Cut(string(rest), `"`)
@@ -100,6 +106,13 @@ func (s *section) take(code []rune) []rune {
 	case strings.HasPrefix(upper, "GENERAL"):
 		s.tokens = append(s.tokens, token{code: 'G'})
 		return code[len("General"):]
+	case strings.HasPrefix(upper, "G/"): // General, in Chinese, Japanese or Korean
+		s.tokens = append(s.tokens, token{code: 'G'})
+		return []rune(strings.TrimLeftFunc(string(code[2:]), unicode.IsLetter))
+	case strings.HasPrefix(upper, "S.0"):
+		after := strings.TrimLeft(string(code[2:]), "0")
+		s.clock.seconds, s.clock.decimals = true, min(len(string(code[2:]))-len(after), 3)
+		return []rune(after)
 	case strings.HasPrefix(upper, "AM/PM"):
 		s.clock.hours = true
 		return code[len("AM/PM"):]
@@ -113,11 +126,10 @@ func (s *section) take(code []rune) []rune {
 		s.addLiteral("%")
 	case r == '@':
 		s.tokens = append(s.tokens, token{code: 'G'})
-	case r == '0' && s.clock.seconds:
-		s.clock.decimals = min(s.clock.decimals+1, 3)
 	case strings.ContainsRune("0#?./", r):
 		s.tokens = append(s.tokens, token{code: r})
-	case !s.clock.take(unicode.ToLower(r)):
+	default:
+		s.clock.take(unicode.ToLower(r))
 		s.addLiteral(string(r))
 	}
 	return rest

@@ -27,7 +27,7 @@ func (r *reader) frame(x *xmlwalk.Walker, line *markdown.Line) {
 	)
 	for name := range x.Children() {
 		if name == "title" || name == "desc" {
-			description = cmp.Or(x.Text(), description)
+			description = joined(description, x.Text())
 		} else if !found {
 			content, found = r.frameContent(x, name)
 		}
@@ -35,7 +35,7 @@ func (r *reader) frame(x *xmlwalk.Walker, line *markdown.Line) {
 	own := cmp.Or(line, r.w.Line())
 	own.Plain(content.equation)
 	if content.figure != "" {
-		own.Plain(r.w.Figure(content.figure, cmp.Or(content.description, description)))
+		own.Plain(r.w.Figure(content.figure, joined(content.description, description)))
 	}
 	own.Anchor(func() { r.w.Place(content.blocks) })
 	if line == nil {
@@ -74,11 +74,19 @@ func (r *reader) object(x *xmlwalk.Walker, content *frameContent) {
 			content.figure = markdown.Chart
 		case content.figure != markdown.Chart:
 		case name == "title":
-			content.description = strings.TrimPrefix(content.description+"; "+r.flatten(x), "; ")
+			content.description = joined(content.description, r.flatten(x))
 		case name == "table" && !r.inSheet:
 			content.blocks = r.w.SetAside(func() { r.table(x) })
 		}
 	}
+}
+
+// joined adds to a description, up to a length that no real one reaches.
+func joined(description, more string) string {
+	if description == "" || more == "" || len(description) > 4096 {
+		return cmp.Or(description, more)
+	}
+	return description + "; " + more
 }
 
 // equation prefers the formula as its author typed it to the bare symbols.

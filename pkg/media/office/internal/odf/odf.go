@@ -105,7 +105,11 @@ func (r *reader) block(x *xmlwalk.Walker, name string) {
 		r.w.Labelled("Comment", r.comment(x))
 	case "frame":
 		r.frame(x, nil)
-	case "tracked-changes", "forms", "number", "title", "desc":
+	case "title", "desc":
+		if description := x.Text(); description != "" {
+			r.w.Paragraph(r.w.Figure(markdown.Shape, description))
+		}
+	case "tracked-changes", "forms", "number":
 	default:
 		// A section, an index, a group or a shape. An index's source holds the
 		// templates from which its body was made.

@@ -10,9 +10,6 @@ import (
 	"github.com/attache/attache/pkg/media/office/internal/xmlwalk"
 )
 
-// maxRows is the height of LibreOffice's largest sheet.
-const maxRows = 1 << 24
-
 type sheet struct {
 	*reader
 	out *markdown.Sheet
@@ -40,7 +37,7 @@ func (r *reader) sheet(x *xmlwalk.Walker) {
 			}
 			column += n
 		case "table-row":
-			n := count(x, "number-rows-repeated", maxRows)
+			n := count(x, "number-rows-repeated", markdown.MaxRows)
 			if hidden {
 				s.out.HideRows(s.row, s.row+n-1)
 			}
@@ -80,7 +77,7 @@ func (s *sheet) writeRows(runs []run, n int) {
 }
 
 func (s *sheet) readCell(x *xmlwalk.Walker) string {
-	rows, columns := count(x, "number-rows-spanned", maxRows), count(x, "number-columns-spanned", markdown.MaxColumns)
+	rows, columns := count(x, "number-rows-spanned", markdown.MaxRows), count(x, "number-columns-spanned", markdown.MaxColumns)
 	if rows > 1 || columns > 1 {
 		s.out.Merge(s.cellName() + ":" + markdown.CellName(s.row+rows-1, s.column+columns-1))
 	}

@@ -29,7 +29,7 @@ func (r *reader) table(x *xmlwalk.Walker) {
 		if name != "table-row" {
 			return
 		}
-		repeats := count(x, "number-rows-repeated", maxRows)
+		repeats := count(x, "number-rows-repeated", markdown.MaxRows)
 		r.tableRow(x, table)
 		table.EndRows(repeats)
 	})

@@ -39,9 +39,7 @@ func (r *reader) inlines(x *xmlwalk.Walker, line *markdown.Line, style markdown.
 			})
 		case "a":
 			linked := style
-			if url := x.Attr("href"); !strings.HasPrefix(url, "#") {
-				linked.Link = url
-			}
+			linked.Link = x.Attr("href")
 			r.inlines(x, line, linked)
 		case "note":
 			line.Plain(r.note(x))

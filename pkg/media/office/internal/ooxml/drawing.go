@@ -15,8 +15,6 @@ type Drawing struct {
 	Line *markdown.Line
 	// TextBox reads a text box that holds Word's own paragraphs.
 	TextBox func(*xmlwalk.Walker)
-	// Omit reports whether to leave out the text of a type of placeholder.
-	Omit func(placeholder string) bool
 	// Bulleted says that text in a body placeholder is a list by default.
 	Bulleted bool
 	// NoChartData leaves out a chart's numbers, where cells give them already.
@@ -32,6 +30,9 @@ type shape struct {
 	figure      markdown.Figure
 }
 
+// Placeholder gives the type of placeholder, if any, of the last shape read.
+func (d *Drawing) Placeholder() string { return d.shape.placeholder }
+
 // IsTitle reports whether the last shape that was read is a slide's title.
 func (d *Drawing) IsTitle() bool {
 	return d.shape.placeholder == "title" || d.shape.placeholder == "ctrTitle"
@@ -42,8 +43,16 @@ func (d *Drawing) Read(x *xmlwalk.Walker) {
 	if d.readElement(x, x.Name()) {
 		return
 	}
+	isGroup, before := x.Name() == "grpSp", d.Writer.Progress()
 	for name := range x.Descendants() {
 		d.readElement(x, name)
+	}
+	// Lines and boxes are decoration, unless their author has described them.
+	if d.Writer.Progress() == before && d.shape.description != "" && d.shape.placeholder == "" {
+		d.mark(markdown.Shape, d.shape.description)
+	}
+	if isGroup { // it does not take the role of its last member
+		d.shape = shape{}
 	}
 }
 

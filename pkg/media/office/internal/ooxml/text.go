@@ -12,10 +12,6 @@ const listLevels = 9
 
 // textBody writes the paragraphs of a shape.
 func (d *Drawing) textBody(x *xmlwalk.Walker) {
-	if d.Omit != nil && d.Omit(d.shape.placeholder) {
-		x.Skip()
-		return
-	}
 	var counts [listLevels]int
 	for range x.Named("p") {
 		p := textParagraph{drawing: d, line: d.Writer.Line(), start: 1}

@@ -1,10 +1,12 @@
 package xlsx
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/attache/attache/pkg/media/office/internal/markdown"
+	"github.com/attache/attache/pkg/media/office/internal/numfmt"
 	"github.com/attache/attache/pkg/media/office/internal/ooxml"
 	"github.com/attache/attache/pkg/media/office/internal/xmlwalk"
 )
@@ -61,22 +63,21 @@ func (s *sheet) read(x *xmlwalk.Walker) {
 	}
 }
 
-// place moves to the column of a reference such as "AB12", or else to the next.
+// place moves to a reference such as "AB12", or else to the next column.
 func (s *sheet) place(reference []byte) {
-	column := 0
+	row, column := 0, 0
 	for _, b := range reference {
 		if letter := b &^ ('a' - 'A'); letter >= 'A' && letter <= 'Z' && column <= markdown.MaxColumns {
 			column = column*26 + int(letter-'A') + 1
+		} else if b >= '0' && b <= '9' && row <= markdown.MaxRows {
+			row = row*10 + int(b-'0')
 		}
 	}
-	if column == 0 {
-		column = s.column + 1
-	}
-	s.column = min(column, markdown.MaxColumns)
+	s.row, s.column = cmp.Or(row, s.row), min(cmp.Or(column, s.column+1), markdown.MaxColumns)
 }
 
 func (s *sheet) value(x *xmlwalk.Walker) string {
-	kind, style, isRich := x.Attr("t"), x.Int("s", 0), x.Int("vm", 0) > 0
+	kind, style, isRich := x.Attr("t"), s.styles.at(x.Int("s", 0)), x.Int("vm", 0) > 0
 	var (
 		stored, formula      string
 		hasValue, hasFormula bool
@@ -101,10 +102,14 @@ func (s *sheet) value(x *xmlwalk.Walker) string {
 	case !hasValue:
 		return ""
 	}
-	return s.show(stored, kind, style)
+	text := s.show(stored, kind, style.format)
+	if style.struck && text != "" && !strings.Contains(text, "~~") {
+		return "~~" + text + "~~"
+	}
+	return text
 }
 
-func (s *sheet) show(stored, kind string, style int) string {
+func (s *sheet) show(stored, kind string, format numfmt.Format) string {
 	switch kind {
 	case "s":
 		return s.shared(stored)
@@ -120,7 +125,7 @@ func (s *sheet) show(stored, kind string, style int) string {
 	case "inlineStr", "e":
 		return stored
 	}
-	return s.format(style).Show(stored, s.date1904)
+	return format.Show(stored, s.date1904)
 }
 
 func (s *sheet) shared(index string) string {
