@@ -8,7 +8,7 @@ import (
 
 const odfStyles = `
 <style:style style:name="up"><style:text-properties style:text-position="super 58%"/></style:style>
-<style:style style:name="hiddenSheet"><style:table-properties table:display="false"/></style:style>
+<style:style style:name="hiddenSheet" style:master-page-name="M"><style:table-properties table:display="false"/></style:style>
 <style:style style:name="hiddenSlide"><style:drawing-page-properties presentation:visibility="hidden"/></style:style>
 <text:outline-style><text:outline-level-style text:level="1" style:num-format="I" style:num-suffix="."/></text:outline-style>
 <text:list-style style:name="L"><text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix=")"/>
@@ -58,11 +58,13 @@ Footer: Acme`,
 	}, {
 		name: "a sheet with a million empty rows",
 		file: openDocument(media.ODS, odfStyles, `<table:table table:name="Data" table:style-name="hiddenSheet"><table:table-row>
-			<table:table-cell office:value-type="date" office:date-value="2018-09-20" table:number-columns-spanned="2"><text:p>20/09/18</text:p></table:table-cell>
+			<table:table-cell office:value-type="date" office:date-value="2018-09-20T08:00:00" table:number-columns-spanned="2"><text:p>20/09/18</text:p></table:table-cell>
 			<table:covered-table-cell/><table:table-cell office:value-type="time" office:time-value="PT14H05M00S"><text:p>2:05 PM</text:p></table:table-cell></table:table-row>
 			<table:table-row table:number-rows-repeated="1000000"><table:table-cell table:number-columns-repeated="16384"/></table:table-row>
 			<table:table-row table:number-rows-repeated="2"><table:table-cell office:value-type="float" office:value="0.5"><text:p>50%</text:p></table:table-cell></table:table-row>
-			<table:table-row><table:table-cell table:formula="of:=[.A1]"><office:annotation><text:p>Check</text:p></office:annotation></table:table-cell></table:table-row></table:table>`),
+			<table:table-row><table:table-cell table:formula="of:=[.A1]"><office:annotation><text:p>Check</text:p></office:annotation></table:table-cell></table:table-row></table:table>`).
+			with("styles.xml", `<styles><office:master-styles><style:master-page style:name="M"><style:header><text:p>Draft</text:p></style:header>
+			<style:footer><text:p>Page <text:page-number>1</text:page-number></text:p></style:footer></style:master-page></office:master-styles></styles>`),
 		text: `
 ## Sheet: Data
 
@@ -76,7 +78,8 @@ Footer: Acme`,
 | 1000004 | =[.A1] [not calculated] | |
 
 - Merged cells: A1:B1
-- Comment on A1000004: Check`,
+- Comment on A1000004: Check
+- Header: Draft`,
 		warnings: incomplete,
 	}, {
 		name: "slides",

@@ -48,7 +48,7 @@ func prepare(data []byte, mime string, maxBytes int, deadline time.Time) (media.
 	case media.PPTX:
 		pptx.Read(file, w)
 	case media.ODT, media.ODS, media.ODP:
-		odf.Read(file, w)
+		odf.Read(file, mime, w)
 	default:
 		return media.Prepared{}, media.Refuse(media.UnsupportedMedia, "%s is not an Office format that can be read", mime)
 	}

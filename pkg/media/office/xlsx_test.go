@@ -75,7 +75,8 @@ func excelReadings() []reading {
 			"xl/threads.xml", `<ThreadedComments><threadedComment ref="A1" personId="{1}"><text>Why?</text></threadedComment></ThreadedComments>`,
 			"xl/notes.xml", `<comments><commentList><comment ref="A1"><text><t>[Threaded comment] Why?</t></text></comment>
 			<comment ref="B2"><text><r><t>Estimate</t></r></text></comment></commentList></comments>`,
-			"xl/drawing.xml", `<wsDr><twoCellAnchor><from><col>3</col><row>4</row></from><pic><blipFill><a:blip/></blipFill></pic></twoCellAnchor></wsDr>`),
+			"xl/drawing.xml", `<wsDr><twoCellAnchor><from><col>3</col><row>4</row></from><pic><blipFill><a:blip/></blipFill></pic></twoCellAnchor>
+			<absoluteAnchor><graphicFrame><cNvPr descr="Trend"/><c:chart/></graphicFrame><clientData/></absoluteAnchor></wsDr>`),
 		text: `
 ## Sheet: Data
 
@@ -92,7 +93,9 @@ func excelReadings() []reading {
 - Comment on A1: Auditor: Why?
 - Comment on B2: Estimate
 
-At D5: [Picture not shown]`,
+At D5: [Picture not shown]
+
+On this sheet: [Chart not shown: Trend]`,
 		warnings: figuresLeftOut,
 	}}
 }

@@ -29,6 +29,8 @@ type story struct {
 	// line is the paragraph in hand. It outlives its element if the mark that
 	// ended it has been deleted.
 	line *markdown.Line
+	// base is what the paragraph's style gives to its runs.
+	base markdown.Style
 	// link is the target of the hyperlink element in hand.
 	link   string
 	fields []field
@@ -125,9 +127,11 @@ func (s *story) paragraph(x *xmlwalk.Walker) {
 		s.line = s.w.Line()
 	}
 	var own properties
+	s.base = markdown.Style{}
 	for name := range x.Children() {
 		if name == "pPr" {
 			own = readProperties(x)
+			s.base = s.styles[own.style].run
 		} else {
 			s.inline(x, name)
 		}

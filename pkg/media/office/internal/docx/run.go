@@ -17,7 +17,7 @@ func (s *story) inlines(x *xmlwalk.Walker) {
 func (s *story) inline(x *xmlwalk.Walker, name string) {
 	switch name {
 	case "r":
-		s.run(x, markdown.Style{})
+		s.run(x, s.base)
 	case "hyperlink":
 		// A link without a relationship leads to a place in this document.
 		if s.link = s.part.Target(x.Attr(":id")); s.link != "" && x.Attr("anchor") != "" {
@@ -44,7 +44,7 @@ func (s *story) run(x *xmlwalk.Walker, style markdown.Style) {
 	for name := range x.Children() {
 		switch name {
 		case "rPr":
-			style = s.styles.readRun(x)
+			style = s.styles.readRun(x, style)
 		case "t":
 			s.add(x.Text(), style)
 		case "tab", "ptab":

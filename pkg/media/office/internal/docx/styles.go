@@ -78,7 +78,7 @@ func (all styles) read(x *xmlwalk.Walker) {
 			case "pPr":
 				s.properties = readProperties(x)
 			case "rPr":
-				s.run = all.readRun(x)
+				s.run = all.readRun(x, all[parent].run)
 			}
 		}
 		s.style, s.outline = parent, cmp.Or(outlineByName(name), s.outline)
@@ -115,11 +115,11 @@ func (all styles) inherit(p properties) properties {
 	return p
 }
 
-func (all styles) readRun(x *xmlwalk.Walker) (run markdown.Style) {
+func (all styles) readRun(x *xmlwalk.Walker, run markdown.Style) markdown.Style {
 	for name := range x.Children() {
 		switch name {
 		case "rStyle":
-			run = all[string(x.AttrBytes("val"))].run
+			run = cmp.Or(all[string(x.AttrBytes("val"))].run, run)
 		case "strike", "dstrike":
 			run.Struck = x.Bool("val", true) || name == "dstrike" && run.Struck
 		case "vanish":

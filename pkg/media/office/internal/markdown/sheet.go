@@ -118,6 +118,16 @@ func (s *Sheet) Remark(label, text string) {
 // Comment adds a comment on a cell.
 func (s *Sheet) Comment(cell, text string) { s.Remark("Comment on "+cell, text) }
 
+// PageNumber stands for a number that differs from page to page.
+const PageNumber = "#"
+
+// Margin adds a printed page's header or footer, unless it only numbers the page.
+func (s *Sheet) Margin(label, text string) {
+	if text = strings.TrimSpace(text); strings.Trim(strings.TrimPrefix(text, "Page"), " /"+PageNumber) != "" {
+		s.Remark(label, text)
+	}
+}
+
 // ISODate gives a date that is stored as ISO 8601 text the form that other
 // dates have.
 func ISODate(stored string) string {
@@ -125,7 +135,7 @@ func ISODate(stored string) string {
 	if err != nil {
 		return stored
 	}
-	return strings.TrimSuffix(t.Round(time.Millisecond).Format("2006-01-02 15:04:05.999"), " 00:00:00")
+	return strings.TrimSuffix(t.Round(time.Second).Format(time.DateTime), " 00:00:00")
 }
 
 // End writes the sheet.

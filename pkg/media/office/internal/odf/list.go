@@ -13,6 +13,9 @@ type counters [listLevels]int
 
 // next counts an item, and gives its label.
 func (c *counters) next(style listStyle, depth int) string {
+	for i := range depth {
+		c[i] = cmp.Or(c[i], 1) // a level that was skipped has had its first number
+	}
 	c[depth]++
 	clear(c[depth+1:])
 	level := style[depth]
@@ -22,7 +25,7 @@ func (c *counters) next(style listStyle, depth int) string {
 	var numerals []string
 	for i := max(depth+1-level.levelsShown, 0); i <= depth; i++ {
 		if style[i].format != "" {
-			numerals = append(numerals, markdown.Numeral(style[i].start+cmp.Or(c[i], 1)-1, style[i].format))
+			numerals = append(numerals, markdown.Numeral(style[i].start+c[i]-1, style[i].format))
 		}
 	}
 	return strings.TrimSpace(level.prefix + strings.Join(numerals, ".") + level.suffix)

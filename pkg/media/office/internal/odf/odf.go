@@ -6,6 +6,7 @@ package odf
 import (
 	"strings"
 
+	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/office/internal/archive"
 	"github.com/attache/attache/pkg/media/office/internal/markdown"
 	"github.com/attache/attache/pkg/media/office/internal/xmlwalk"
@@ -15,18 +16,23 @@ type reader struct {
 	file   *archive.Archive
 	w      *markdown.Writer
 	styles *styles
-	// outline counts headings, and lists holds each list's count by its id and
-	// by its style, for a later list that continues it.
+	// inSheet says that the document is a spreadsheet.
+	inSheet bool
+
+	// outline counts headings. lists holds each list's count, by its id and by
+	// its style, for a later list that continues it.
 	outline counters
 	lists   map[string]*counters
 
-	headers, footers []string
-	// inSheet says that the cells give the numbers of a chart already.
-	inSheet bool
+	// pages holds the margins of each master page, and all holds them together.
+	pages map[string]margins
+	all   margins
 }
 
-// Read writes a document of any of the three sorts.
-func Read(file *archive.Archive, w *markdown.Writer) {
+type margins struct{ headers, footers []string }
+
+// Read writes a document of any of the three types.
+func Read(file *archive.Archive, mime string, w *markdown.Writer) {
 	file.Load("META-INF/manifest.xml", func(x *xmlwalk.Walker) {
 		for name := range x.Descendants() {
 			if name == "encryption-data" {
@@ -34,7 +40,10 @@ func Read(file *archive.Archive, w *markdown.Writer) {
 			}
 		}
 	})
-	r := &reader{file: file, w: w, styles: newStyles(), lists: map[string]*counters{}}
+	r := &reader{
+		file: file, w: w, styles: newStyles(), inSheet: mime == media.ODS,
+		lists: map[string]*counters{}, pages: map[string]margins{},
+	}
 	file.Load("styles.xml", r.readRoot)
 	file.Walk("content.xml", r.readRoot)
 }
@@ -56,9 +65,9 @@ func (r *reader) readBody(x *xmlwalk.Walker) {
 	for name := range x.Children() {
 		switch name {
 		case "text":
-			r.w.Margins("Header", r.headers)
+			r.w.Margins("Header", r.all.headers)
 			r.blocks(x)
-			r.w.Margins("Footer", r.footers)
+			r.w.Margins("Footer", r.all.footers)
 		case "spreadsheet":
 			for range x.Named("table") {
 				r.sheet(x)
@@ -71,15 +80,18 @@ func (r *reader) readBody(x *xmlwalk.Walker) {
 
 func (r *reader) readMargins(x *xmlwalk.Walker) {
 	for range x.Named("master-page") {
+		id, page := x.Attr("name"), margins{}
 		for name := range x.Children() {
 			switch {
 			case !x.Bool("display", true):
 			case strings.HasPrefix(name, "header"):
-				r.headers = append(r.headers, r.flatten(x))
+				page.headers = append(page.headers, r.flatten(x))
 			case strings.HasPrefix(name, "footer"):
-				r.footers = append(r.footers, r.flatten(x))
+				page.footers = append(page.footers, r.flatten(x))
 			}
 		}
+		r.pages[id] = page
+		r.all = margins{append(r.all.headers, page.headers...), append(r.all.footers, page.footers...)}
 	}
 }
 
@@ -104,7 +116,9 @@ func (r *reader) block(x *xmlwalk.Walker, name string) {
 	case "annotation":
 		r.w.Labelled("Comment", r.comment(x))
 	case "frame":
-		r.frame(x, nil)
+		if x.Attr("class") != "page-number" {
+			r.frame(x, nil)
+		}
 	case "title", "desc":
 		if description := x.Text(); description != "" {
 			r.w.Paragraph(r.w.Figure(markdown.Shape, description))
@@ -139,7 +153,6 @@ func (r *reader) slide(x *xmlwalk.Walker) {
 	var rest []markdown.Fragment
 	for name := range x.Children() {
 		switch class := x.Attr("class"); {
-		case class == "page-number":
 		case class == "title":
 			r.w.Heading(1, r.w.Flatten(func() { r.block(x, name) }))
 		case name == "notes":

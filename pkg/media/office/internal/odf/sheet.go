@@ -2,7 +2,6 @@ package odf
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -24,7 +23,7 @@ type run struct {
 }
 
 func (r *reader) sheet(x *xmlwalk.Walker) {
-	r.inSheet = true
+	page := r.pages[r.styles.pageOf[x.Attr("style-name")]]
 	s := sheet{reader: r, out: r.w.Sheet(x.Attr("name"), r.styles.of(x).Hidden), row: 1}
 	column := 1
 	eachRow(x, func(name string) {
@@ -46,6 +45,12 @@ func (r *reader) sheet(x *xmlwalk.Walker) {
 			s.out.Remark("On this sheet", r.flatten(x))
 		}
 	})
+	for _, text := range page.headers {
+		s.out.Margin("Header", text)
+	}
+	for _, text := range page.footers {
+		s.out.Margin("Footer", text)
+	}
 	s.out.End()
 }
 
@@ -92,9 +97,9 @@ func (s *sheet) readCell(x *xmlwalk.Walker) string {
 	shown := s.w.Flatten(func() { s.readContent(x) })
 	switch {
 	case kind == "date" && stored != "":
-		return markdown.ISODate(stored)
+		return date(stored, shown)
 	case kind == "time":
-		return cmp.Or(clock(stored), shown)
+		return clock(stored, shown)
 	case formula != "" && kind == "" && shown == "" && stored == "":
 		_, formula, _ = strings.Cut(formula, "=")
 		return s.out.Uncalculated(formula)
@@ -117,13 +122,20 @@ func (s *sheet) readContent(x *xmlwalk.Walker) {
 
 func (s *sheet) cellName() string { return markdown.CellName(s.row, s.column) }
 
-// clock writes a duration such as PT14H05M00S as 14:05:00, or gives "".
-func clock(stored string) string {
-	sign, duration, _ := strings.Cut(stored, "PT")
-	d, err := time.ParseDuration(strings.ToLower(duration))
-	if err != nil {
-		return ""
+// date gives a stored date and time as much detail as the cell shows.
+func date(stored, shown string) string {
+	if shown != "" && !strings.Contains(shown, ":") {
+		stored, _, _ = strings.Cut(stored, "T")
 	}
-	ms := d.Round(time.Millisecond).Milliseconds()
-	return strings.TrimSuffix(fmt.Sprintf("%s%02d:%02d:%02d.%03d", sign, ms/3600_000, ms/60_000%60, ms/1000%60, ms%1000), ".000")
+	return markdown.ISODate(stored)
+}
+
+// clock keeps a time as it is shown, unless that is with AM or PM.
+func clock(stored, shown string) string {
+	// A stored time is a duration, such as PT14H05M00S.
+	d, err := time.ParseDuration(strings.ToLower(strings.Replace(stored, "PT", "", 1)))
+	if err != nil || !strings.HasSuffix(strings.ToUpper(shown), "M") || !strings.Contains(shown, ":") {
+		return cmp.Or(shown, stored)
+	}
+	return time.Time{}.Add(d.Round(time.Second)).Format(time.TimeOnly)
 }

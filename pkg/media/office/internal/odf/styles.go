@@ -18,7 +18,9 @@ const (
 type styles struct {
 	// byName holds the styles that change what text means. Hidden also marks
 	// the style of a hidden sheet or slide.
-	byName  map[string]markdown.Style
+	byName map[string]markdown.Style
+	// pageOf names the master page of each sheet's style.
+	pageOf  map[string]string
 	lists   map[string]listStyle
 	outline listStyle
 }
@@ -33,7 +35,7 @@ type listLevel struct {
 }
 
 func newStyles() *styles {
-	return &styles{byName: map[string]markdown.Style{}, lists: map[string]listStyle{}}
+	return &styles{byName: map[string]markdown.Style{}, pageOf: map[string]string{}, lists: map[string]listStyle{}}
 }
 
 // of gives the style of the current element.
@@ -46,6 +48,9 @@ func (s *styles) read(x *xmlwalk.Walker) {
 		switch name := x.Attr("name"); {
 		case len(s.byName)+len(s.lists) > maxStyles:
 		case element == "style":
+			if page := x.Attr("master-page-name"); page != "" {
+				s.pageOf[name] = page
+			}
 			s.byName[name] = readStyle(x, s.byName[x.Attr("parent-style-name")])
 		case element == "list-style":
 			s.lists[name] = readListStyle(x)

@@ -49,7 +49,9 @@ func (r *reader) inlines(x *xmlwalk.Walker, line *markdown.Line, style markdown.
 			r.frame(x, line)
 		case "custom-shape", "g", "rect", "ellipse", "circle", "line", "polygon", "path", "connector", "caption":
 			line.Anchor(func() { r.blocks(x) })
-		case "ruby-text", "number", "script":
+		case "page-number", "page-count":
+			line.Add(markdown.PageNumber, style)
+		case "sheet-name", "ruby-text", "number", "script":
 		default: // a field, which holds the text that it shows
 			r.inlines(x, line, style)
 		}

@@ -38,21 +38,25 @@ func (d *Drawing) IsTitle() bool {
 	return d.shape.placeholder == "title" || d.shape.placeholder == "ctrTitle"
 }
 
-// Read reads all the shapes inside the current element.
+// Read reads the current element, which is a shape or holds shapes.
 func (d *Drawing) Read(x *xmlwalk.Walker) {
-	if d.readElement(x, x.Name()) {
-		return
-	}
 	isGroup, before := x.Name() == "grpSp", d.Writer.Progress()
-	for name := range x.Descendants() {
-		d.readElement(x, name)
-	}
+	d.descend(x)
 	// Lines and boxes are decoration, unless their author has described them.
 	if d.Writer.Progress() == before && d.shape.description != "" && d.shape.placeholder == "" {
 		d.mark(markdown.Shape, d.shape.description)
 	}
-	if isGroup { // it does not take the role of its last member
-		d.shape = shape{}
+	if d.shape.description = ""; isGroup {
+		d.shape.placeholder = "" // which was its last member's
+	}
+}
+
+func (d *Drawing) descend(x *xmlwalk.Walker) {
+	if d.readElement(x, x.Name()) {
+		return
+	}
+	for name := range x.Descendants() {
+		d.readElement(x, name)
 	}
 }
 
@@ -60,7 +64,7 @@ func (d *Drawing) Read(x *xmlwalk.Walker) {
 func (d *Drawing) readElement(x *xmlwalk.Walker, name string) bool {
 	switch name {
 	case "AlternateContent":
-		Alternatives(x, d.Writer, d.Read)
+		Alternatives(x, d.Writer, d.descend)
 	case "txBody":
 		d.blocks(func() { d.textBody(x) })
 	case "txbxContent":

@@ -3,7 +3,6 @@ package xlsx
 import (
 	"regexp"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/attache/attache/pkg/media/office/internal/markdown"
@@ -76,14 +75,17 @@ var marginCode = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`&("[^"]*"|K.{6}|\d+|.)`)
 })
 
-// marginText drops a header's codes. One that holds only a page number or the
-// like, which exist only in print, comes to nothing.
+// marginText drops a header's codes.
 func marginText(text string) string {
-	text = marginCode().ReplaceAllStringFunc(text, func(code string) string {
-		return map[string]string{"&&": "&", "&L": " ", "&C": " ", "&R": " ", "&P": "#", "&N": "#"}[code]
-	})
-	if text = strings.TrimSpace(text); strings.Trim(strings.TrimPrefix(text, "Page"), " #/") == "" {
+	return marginCode().ReplaceAllStringFunc(text, func(code string) string {
+		switch code {
+		case "&&":
+			return "&"
+		case "&L", "&C", "&R":
+			return " "
+		case "&P", "&N":
+			return markdown.PageNumber
+		}
 		return ""
-	}
-	return text
+	})
 }
