@@ -1,6 +1,7 @@
 package excerpt
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/attache/attache/pkg/media"
@@ -51,13 +52,13 @@ func within(n, bound int) bool { return bound <= 0 || n <= bound }
 // falls in is most of the passage, as in minified JSON.
 func cleanEnd(data []byte) []byte {
 	if start := lineStart(data, len(data)); start >= len(data)-start {
-		return data[:start:start]
+		return slices.Clip(data[:start])
 	}
 	// Cutting "</filename>" short can leave a tag that was not there before.
 	if tag := indexTag(data, 0); tag >= 0 {
 		data = data[:tag]
 	}
-	return data[:len(data):len(data)]
+	return slices.Clip(data)
 }
 
 // size measures a text, one character at a time.

@@ -58,6 +58,13 @@ func (b block) isProse() bool {
 	return 3*n >= len(b.lines)
 }
 
+// separates reports whether the block stands between two level lines, as a
+// cell that wraps stands between its neighbours.
+func (b block) separates(one, other *line) bool {
+	return len(b.lines) > 1 && b.top() < other.y && other.y < b.bottom() &&
+		min(one.right, other.right) < b.left && b.right < max(one.left, other.left)
+}
+
 func findBlocks(lines []*line) []block {
 	var blocks []block
 	for len(lines) > 0 {
@@ -89,6 +96,7 @@ func orderColumns(blocks []block) {
 type order struct {
 	lines []*line
 	next  int
+	last  block // the one inserted last
 }
 
 // insertAround inserts a block in parts, if lines placed before stand in its
@@ -119,6 +127,7 @@ func (o *order) insert(b block) {
 		}
 	}
 	o.put(b.lines)
+	o.last = b
 }
 
 func (o *order) put(lines []*line) {
@@ -134,7 +143,7 @@ func (o *order) joinRows(b block) bool {
 	}
 	rows, level := make([]*line, len(b.lines)), 0
 	for i, l := range b.lines {
-		if row := o.rowFor(l, 0.25); row != nil && !row.prose {
+		if row := o.rowFor(l, 0.25); row != nil && !row.prose && !o.last.separates(row, l) {
 			rows[i] = row
 			level++
 		}

@@ -1,15 +1,21 @@
 package layout
 
-import "slices"
+import (
+	"math"
+	"slices"
+	"strings"
+)
 
-// appendLines writes lines, with a blank one wherever the space between two is
-// wider than is usual on the page.
+// appendLines writes lines, with a blank one where the space between two is
+// wider than is usual on the page, and where a new column starts.
 func appendLines(text []byte, lines []*line) []byte {
 	paragraphGap, leftwards := 1.4*usualLeading(lines), readsLeftwards(lines)
+	indents := codeIndents(lines)
 	for i, l := range lines {
-		if i > 0 && l.y-lines[i-1].y > max(paragraphGap, 1.6*l.size) {
+		if drop := l.y - lines[max(i-1, 0)].y; drop > max(paragraphGap, 1.6*l.size) || drop < -5*l.size {
 			text = append(text, '\n')
 		}
+		text = append(text, strings.Repeat(" ", indents[i])...)
 		if l.hasRightToLeft() {
 			text = appendBidi(text, l, leftwards)
 		} else {
@@ -18,6 +24,39 @@ func appendLines(text []byte, lines []*line) []byte {
 		text = append(text, '\n')
 	}
 	return text
+}
+
+// codeIndents returns how many spaces start each line. Only passages in a
+// typewriter font have any, because in source code they carry meaning.
+func codeIndents(lines []*line) []int {
+	const deepest = 40
+	indents := make([]int, len(lines))
+	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
+		pitch, margin := lines[start].pitch(), lines[start].left
+		if pitch == 0 {
+			continue
+		}
+		for ; end < len(lines) && lines[end].y > lines[end-1].y && math.Abs(lines[end].pitch()-pitch) < 0.01*pitch; end++ {
+			margin = min(margin, lines[end].left)
+		}
+		for i := start; i < end; i++ {
+			if n := math.Round((lines[i].left - margin) / pitch); n <= deepest {
+				indents[i] = int(n)
+			}
+		}
+	}
+	return indents
+}
+
+// pitch is the width of every glyph in a typewritten line, and 0 for others.
+func (l *line) pitch() float64 {
+	glyphs := l.runs[0].glyphs
+	pitch := glyphs[0].width
+	if pitch < 0.52*l.size || pitch > 0.62*l.size ||
+		slices.ContainsFunc(glyphs, func(g glyph) bool { return math.Abs(g.width-pitch) > 0.01*pitch }) {
+		return 0
+	}
+	return pitch
 }
 
 func usualLeading(lines []*line) float64 {

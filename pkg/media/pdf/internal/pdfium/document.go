@@ -84,9 +84,13 @@ func (d *Document) Render(number, edge int) (*image.RGBA, error) {
 		return nil, err
 	}
 	defer rendered.Cleanup()
-	pixels := rendered.Result.Image
+	pixels, ok := rendered.Result.RenderedImage.(*image.RGBA)
+	if !ok {
+		return nil, fmt.Errorf("PDFium drew a %T", rendered.Result.RenderedImage)
+	}
 	page := image.NewRGBA(pixels.Rect)
 	draw.Draw(page, page.Rect, image.White, image.Point{}, draw.Src)
+	// Whatever their type says, PDFium's pixels are not premultiplied.
 	draw.Draw(page, page.Rect, (*image.NRGBA)(pixels), image.Point{}, draw.Over)
 	return page, nil
 }
