@@ -19,7 +19,6 @@ archive-%:
 	cd dist/$* && tar -czf ../attache_$(VERSION)_$*.tar.gz *
 	rm -rf dist/$*
 
-# Installs the command both ways outside the checkout, and runs it.
 test-dist: HOST = $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 test-dist:
 	$(MAKE) dist PLATFORMS=$(HOST)

@@ -32,7 +32,7 @@ type expansionView struct {
 func printExpansion(w io.Writer, model string, files []wire.Attachment, e *wire.Expansion) error {
 	v := &expansionView{look: lookOf(w)}
 	fmt.Fprintf(v, "%s  %s\n", v.look.bold(safeLine(model)), v.look.dim(safeLine(string(e.Format))+" format"))
-	v.warnings(e.Warnings)
+	v.warnings(e.Warnings, "")
 	for i, file := range files {
 		v.file(file, e.Items[i])
 	}
@@ -63,7 +63,7 @@ func (v *expansionView) file(file wire.Attachment, item wire.Item) {
 	if file.Error == nil {
 		v.field("because", item.Reason)
 	}
-	v.warnings(file.Warnings)
+	v.warnings(file.Warnings, item.Reason)
 	for i, part := range item.Parts {
 		if left := len(item.Parts) - i; i == shownParts && left > 1 {
 			v.line("", v.look.dim(fmt.Sprintf("… %d more parts", left)))
@@ -77,9 +77,11 @@ func describeForm(d wire.Delivery) string {
 	return fmt.Sprintf("%s, about %s tokens", strings.ReplaceAll(string(d.As), "_", " "), thousands(d.Tokens))
 }
 
-func (v *expansionView) warnings(warnings []media.Warning) {
+func (v *expansionView) warnings(warnings []media.Warning, alreadySaid string) {
 	for _, warning := range warnings {
-		v.field("warning", warning.Message)
+		if !strings.Contains(alreadySaid, warning.Message) {
+			v.field("warning", warning.Message)
+		}
 	}
 }
 
