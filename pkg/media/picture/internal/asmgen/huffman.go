@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	shortBits = 11
+	shortBits = 10
 	longBits  = 17
 	endOfBand = 128
 )
@@ -49,7 +49,7 @@ func (b *bitReader) loadIndex() {
 	SHRQ(U8(64-shortBits), b.index)
 }
 
-// skip consumes n bits, at most 46, of the window.
+// skip consumes n bits of the window, which must leave it an index.
 func (b *bitReader) skip(n Register) {
 	SHLXQ(n, b.window, b.index)
 	SHRQ(U8(64-shortBits), b.index)

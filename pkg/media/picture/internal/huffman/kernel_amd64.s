@@ -14,7 +14,7 @@ TEXT ·sequentialBMI2(SB), $24-41
 	ANDL   $0x07, BX
 	SHLXQ  BX, DX, DX
 	MOVQ   DX, BX
-	SHRQ   $0x35, BX
+	SHRQ   $0x36, BX
 	MOVQ   mcus+32(FP), DX
 	MOVQ   DX, 16(SP)
 	JMP    mcuTest
@@ -41,7 +41,7 @@ unit:
 
 dcFound:
 	SHLXQ   R9, DX, BX
-	SHRQ    $0x35, BX
+	SHRQ    $0x36, BX
 	ADDQ    R9, AX
 	NEGL    R9
 	SHRXQ   R9, DX, R9
@@ -78,7 +78,7 @@ symbols:
 
 acFound:
 	SHLXQ   R12, DX, BX
-	SHRQ    $0x35, BX
+	SHRQ    $0x36, BX
 	ADDQ    R12, AX
 	MOVBLZX 4(R9)(R11*8), R13
 	ADDL    R10, R13
@@ -127,10 +127,10 @@ mcuTest:
 dcLong:
 	MOVQ    DX, R8
 	SHRQ    $0x2f, R8
-	SUBQ    16408(DI), R8
-	CMPQ    R8, 16392(DI)
+	SUBQ    8216(DI), R8
+	CMPQ    R8, 8200(DI)
 	JCC     invalid
-	MOVQ    16384(DI), R9
+	MOVQ    8192(DI), R9
 	SUBQ    DI, R9
 	SARQ    $0x03, R9
 	ADDQ    R9, R8
@@ -142,10 +142,10 @@ dcLong:
 acLong:
 	MOVQ    DX, R11
 	SHRQ    $0x2f, R11
-	SUBQ    16408(R9), R11
-	CMPQ    R11, 16392(R9)
+	SUBQ    8216(R9), R11
+	CMPQ    R11, 8200(R9)
 	JCC     invalid
-	MOVQ    16384(R9), R12
+	MOVQ    8192(R9), R12
 	SUBQ    R9, R12
 	SARQ    $0x03, R12
 	ADDQ    R12, R11
@@ -158,7 +158,7 @@ full:
 	SUBQ    R12, AX
 	MOVBLZX 3(R9)(R11*8), R8
 	SHLXQ   R8, DX, BX
-	SHRQ    $0x35, BX
+	SHRQ    $0x36, BX
 	ADDQ    R8, AX
 	JMP     blockDone
 
@@ -194,7 +194,7 @@ TEXT ·firstACBMI2(SB), $48-65
 	ANDL   $0x07, BX
 	SHLXQ  BX, DX, DX
 	MOVQ   DX, BX
-	SHRQ   $0x35, BX
+	SHRQ   $0x36, BX
 	MOVQ   nonzero_len+24(FP), DX
 	MOVQ   DX, 40(SP)
 	JMP    blockTest
@@ -241,7 +241,7 @@ acFound:
 	CMPL    R13, $0x00000080
 	JEQ     emptyBands
 	SHLXQ   R11, DX, BX
-	SHRQ    $0x35, BX
+	SHRQ    $0x36, BX
 	ADDQ    R11, AX
 	ADDQ    R13, DI
 	CMPQ    DI, (SP)
@@ -261,7 +261,7 @@ acFound:
 
 emptyBands:
 	SHLXQ R11, DX, BX
-	SHRQ  $0x35, BX
+	SHRQ  $0x36, BX
 	ADDQ  R11, AX
 	MOVQ  R12, 16(SP)
 
@@ -292,10 +292,10 @@ blockTest:
 acLong:
 	MOVQ    DX, BX
 	SHRQ    $0x2f, BX
-	SUBQ    16408(SI), BX
-	CMPQ    BX, 16392(SI)
+	SUBQ    8216(SI), BX
+	CMPQ    BX, 8200(SI)
 	JCC     invalid
-	MOVQ    16384(SI), R11
+	MOVQ    8192(SI), R11
 	SUBQ    SI, R11
 	SARQ    $0x03, R11
 	ADDQ    R11, BX
@@ -336,7 +336,7 @@ TEXT ·refineACBMI2(SB), $56-65
 	ANDL   $0x07, BX
 	SHLXQ  BX, DX, DX
 	MOVQ   DX, BX
-	SHRQ   $0x35, BX
+	SHRQ   $0x36, BX
 	MOVQ   nonzero_len+24(FP), DX
 	MOVQ   DX, 40(SP)
 	JMP    blockTest
@@ -406,11 +406,11 @@ acFound:
 	LEAQ    (R13)(R15*1), BP
 	ADDQ    DI, BP
 	ADDQ    DI, R15
-	CMPQ    BP, $0x2e
+	CMPQ    BP, $0x2f
 	JGT     passMany
 	SHLXQ   R13, DX, R13
 	SHLXQ   BP, DX, BX
-	SHRQ    $0x35, BX
+	SHRQ    $0x36, BX
 	ADDQ    BP, AX
 	SHLXQ   R15, R12, R12
 	SHRQ    $0x01, R13
@@ -434,7 +434,7 @@ passed:
 
 emptyBands:
 	SHLXQ R13, DX, BX
-	SHRQ  $0x35, BX
+	SHRQ  $0x36, BX
 	ADDQ  R13, AX
 	MOVQ  R14, 16(SP)
 
@@ -457,7 +457,7 @@ bandDone:
 	ANDL    $0x07, BX
 	SHLXQ   BX, DX, DX
 	SHLXQ   DI, DX, BX
-	SHRQ    $0x35, BX
+	SHRQ    $0x36, BX
 	ADDQ    DI, AX
 	SHLXQ   DI, R12, R12
 	SHRQ    $0x01, DX
@@ -472,7 +472,7 @@ bandDone:
 	ANDL    $0x07, BX
 	SHLXQ   BX, DX, DX
 	SHLXQ   R11, DX, BX
-	SHRQ    $0x35, BX
+	SHRQ    $0x36, BX
 	ADDQ    R11, AX
 	SHLXQ   R11, R12, R12
 	SHRQ    $0x01, DX
@@ -531,10 +531,10 @@ blockTest:
 acLong:
 	MOVQ    DX, BX
 	SHRQ    $0x2f, BX
-	SUBQ    16408(SI), BX
-	CMPQ    BX, 16392(SI)
+	SUBQ    8216(SI), BX
+	CMPQ    BX, 8200(SI)
 	JCC     invalid
-	MOVQ    16384(SI), R13
+	MOVQ    8192(SI), R13
 	SUBQ    SI, R13
 	SARQ    $0x03, R13
 	ADDQ    R13, BX
@@ -556,7 +556,7 @@ passMany:
 	ANDL   $0x07, BX
 	SHLXQ  BX, DX, DX
 	SHLXQ  R13, DX, BX
-	SHRQ   $0x35, BX
+	SHRQ   $0x36, BX
 	ADDQ   R13, AX
 	SHLXQ  R13, R12, R12
 	SHRQ   $0x01, DX
@@ -571,7 +571,7 @@ passMany:
 	ANDL   $0x07, BX
 	SHLXQ  BX, DX, DX
 	SHLXQ  R15, DX, BX
-	SHRQ   $0x35, BX
+	SHRQ   $0x36, BX
 	ADDQ   R15, AX
 	SHLXQ  R15, R12, R12
 	SHRQ   $0x01, DX

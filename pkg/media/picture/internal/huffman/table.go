@@ -13,7 +13,8 @@ import (
 
 const (
 	// shortBits index the table that nearly every look-up ends in.
-	shortBits = 11
+	// A scan's four such tables fit a first-level cache of 32 KiB.
+	shortBits = 10
 	// longBits hold the longest code and the sign of its value.
 	longBits = maxCodeBits + 1
 	// endOfBand is the advance of a symbol that ends a block, or a run of them.
