@@ -131,18 +131,22 @@ func (s *selector) matches(m modelName, format wire.Format) bool {
 
 // profile runs the cascade. A model is known if any rule names it.
 func (c *Catalogue) profile(m modelName, format wire.Format) (p profile, known bool) {
+	var matching []*rule
 	p.quotas = noQuotas()
-	for i := range c.rules {
+	for i := len(c.rules) - 1; i >= 0; i-- {
 		r := &c.rules[i]
 		if !r.matches(m, format) {
 			continue
 		}
-		// Load has checked both the name and the settings.
-		if like, err := parseModel(r.Like); err == nil {
+		matching, known = append(matching, r), known || len(r.Models) > 0
+		if r.Like != "" {
+			like, _ := parseModel(r.Like) // Load has checked it.
 			p, _ = (&Catalogue{c.rules[:i]}).profile(like, format)
+			break
 		}
-		_ = r.applyTo(&p)
-		known = known || len(r.Models) > 0
+	}
+	for _, r := range slices.Backward(matching) {
+		_ = r.applyTo(&p) // Load has checked the operator's, and a test the rest.
 	}
 	return p, known
 }

@@ -5,9 +5,9 @@ package policy
 type entry struct {
 	*mention
 	forms []form
-	// at is the form that the entry is in, and best the highest that is open to
-	// it in the turn that is being added.
-	at, best int
+	// at is the form that the entry is in, first the one that it started in, and
+	// best the highest that is open to it in the turn that is being added.
+	at, first, best int
 	// forcedBy is the limit that last stepped the entry down.
 	forcedBy resource
 	forced   bool
@@ -47,11 +47,22 @@ func (e *entry) open(i, turn int) bool {
 // below finds the next form that takes less of a resource.
 func (e *entry) below(r resource, turn int) (int, bool) {
 	for i := e.at + 1; i < len(e.forms); i++ {
-		if e.open(i, turn) && e.amount(i, r) < e.amount(e.at, r) {
+		if e.open(i, turn) && e.amount(i, r) < e.amount(e.at, r) && (e.born == turn || !e.takesAnew(i)) {
 			return i, true
 		}
 	}
 	return 0, false
+}
+
+// takesAnew reports whether form i takes a resource that the entry holds none
+// of. An older entry that made room that way would only push out others.
+func (e *entry) takesAnew(i int) bool {
+	for r := range resources {
+		if e.forms[i].cost[r] > 0 && e.forms[e.at].cost[r] == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // moveTo changes the entry's form, and a total that counts it.

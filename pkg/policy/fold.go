@@ -29,7 +29,7 @@ func (f *fold) admit(e *entry) {
 	if f.lean && e.forms[e.at].bulky && e.at+1 < e.note() {
 		e.at, e.forcedBy, e.forced = e.at+1, requestBytes, true
 	}
-	e.best, e.born, e.seen = e.at, f.turn, f.turn
+	e.first, e.best, e.born, e.seen = e.at, e.at, f.turn, f.turn
 	f.newest = append(f.newest, e)
 }
 

@@ -78,63 +78,33 @@ func (h *history) resolve(id string, args map[string]any) *mention {
 	return m
 }
 
-// place makes a mention an echo of content that is still sent in full and in as
-// good a form, or else an entry of its own.
+// place makes a mention an echo of content that is still sent in full, or else
+// an entry of its own.
 func (h *history) place(m *mention) slot {
 	forms := m.ladder()
 	key := content{m.Original.SHA256, m.read}
-	sendsWhole := slices.ContainsFunc(forms, func(f form) bool { return f.whole })
-	if e := h.latest[key]; e != nil && sendsWhole && e.forms[e.at].whole && e.forms[e.at].as == forms[0].as {
-		echo := newEcho(m, e, h.names[e.Name], forms)
-		h.fold.echo(e, &echo.cost, &forms[len(forms)-1].cost)
+	sendsWhole := key.sha256 != "" && slices.ContainsFunc(forms, func(f form) bool { return f.whole })
+	if e := h.latest[key]; sendsWhole && e != nil && e.at <= e.first && e.forms[e.at].whole {
+		echo := newEcho(m, forms, h.refer(e))
+		h.fold.echo(e, &echo.cost, &echo.stub.cost)
 		return slot{entry: e, echo: echo}
 	}
 	if !m.reading {
 		h.names[m.Name]++
 	}
 	e := &entry{mention: m, forms: forms, namesake: h.names[m.Name]}
-	if sendsWhole && key.sha256 != "" {
+	if sendsWhole {
 		h.latest[key] = e
 	}
 	h.fold.admit(e)
 	return slot{entry: e}
 }
 
-// echo is a mention of content that an earlier one sends.
-type echo struct {
-	pointer view
-	// note and stub are for when the earlier mention no longer sends it in full.
-	note, stub view
-	cost       load
-}
-
-func newEcho(m *mention, first *entry, namesakes int, forms []form) *echo {
-	target := first.title
-	if namesakes > 1 && !m.readTool {
-		target = "the " + ordinal(first.namesake) + " attachment named " + target
+// refer names an entry so that it cannot be taken for another: every pasted
+// screenshot is called image.png.
+func (h *history) refer(e *entry) string {
+	if h.names[e.Name] > 1 && !h.readTool {
+		return "the " + ordinal(e.namesake) + " attachment named " + e.title
 	}
-	var e echo
-	same := "It is the same as " + target + ", which is already in this conversation, so it is not repeated."
-	if m.read != (read{}) {
-		same = "The same read of it is already in this conversation, so it is not repeated."
-	}
-	e.pointer.say(remark("Attachment "+m.title+".", e.pointer.disclose(same)))
-	e.note = m.write(&forms[len(forms)-2], whyNoRoom, nil)
-	e.stub = m.write(&forms[len(forms)-1], whyNoRoom, nil)
-	for r := range resources {
-		e.cost[r] = max(e.pointer.cost[r], e.note.cost[r])
-	}
-	return &e
-}
-
-func (e *echo) outcome(first outcome) outcome {
-	switch {
-	case first.stub:
-		return outcome{view: e.stub, as: wire.AsNote}
-	case !first.whole:
-		return outcome{view: e.note, as: wire.AsNote}
-	}
-	o := outcome{view: e.pointer, as: first.as}
-	o.coverage, o.losses = first.coverage, slices.Concat(e.pointer.losses, first.losses)
-	return o
+	return e.title
 }

@@ -22,12 +22,10 @@ func (h *holders) add(e *entry) { h.main = append(h.main, holder{e, e.seen}) }
 func (h *holders) release(f *fold, r resource, limit, goal int64) bool {
 	before := f.used[r]
 	for f.used[r] > goal && len(h.main) > 0 {
-		h.main = h.sweep(f, h.main, r, goal, limit/1000)
+		h.main = h.sweep(f, h.main, r, goal, limit/1000+1)
 	}
-	if f.used[r] > limit {
-		for f.used[r] > goal && len(h.trifles) > 0 {
-			h.trifles = h.sweep(f, h.trifles, r, goal, 0)
-		}
+	for f.used[r] > goal && len(h.trifles) > 0 {
+		h.trifles = h.sweep(f, h.trifles, r, goal, 0)
 	}
 	return f.used[r] < before
 }
@@ -44,7 +42,7 @@ func (h *holders) sweep(f *fold, queue []holder, r resource, goal, trifle int64)
 		i, ok := e.below(r, f.turn)
 		switch {
 		case !ok:
-		case r >= documentBytes && e.amount(e.at, r)-e.amount(e.stub(), r) < trifle:
+		case trifle > 0 && e.trifling(r, trifle):
 			h.trifles = append(h.trifles, e)
 		default:
 			f.lean = f.lean || r == requestBytes && e.forms[e.at].bulky
@@ -55,4 +53,10 @@ func (h *holders) sweep(f *fold, queue []holder, r resource, goal, trifle int64)
 	}
 	copy(queue[next-kept:], queue[:kept])
 	return queue[next-kept:]
+}
+
+// trifling reports whether an entry is only a note, or could free less than so
+// many bytes or tokens.
+func (e *entry) trifling(r resource, trifle int64) bool {
+	return e.at == e.note() || r >= documentBytes && e.amount(e.at, r)-e.amount(e.stub(), r) < trifle
 }

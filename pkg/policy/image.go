@@ -14,45 +14,46 @@ const (
 )
 
 func (l *ladder) offerImage() {
-	model := l.Facts.Model
-	if why := l.whyNoImages(); why != "" {
+	switch why := l.whyNoImages(); {
+	case why != "":
 		l.ruleOut(why)
-		return
-	}
-	if model == nil {
+	case l.Facts.Model == nil:
 		l.ruleOut("it could not be prepared")
-		return
-	}
-	if l.read.crop != (media.Rect{}) {
+	case l.read.crop != media.Rect{}:
 		l.offerCrop()
-		return
+	default:
+		l.offerTiles()
+		l.offerSizes()
 	}
-	l.offerTiles()
+}
 
+// offerSizes offers an image sharper than its model copy if that is asked for,
+// then the copy, and then a smaller one if there can be one.
+func (l *ladder) offerSizes() {
+	model := l.Facts.Model
 	edge := max(model.Width, model.Height)
-	wanted := edge
+	sharpest := min(edge, l.usefulEdge())
 	if l.highDetail {
-		wanted = max(l.Facts.Width, l.Facts.Height, edge)
+		sharpest = min(max(l.Facts.Width, l.Facts.Height), l.usefulEdge())
 	}
-	sharpest := min(wanted, l.usefulEdge())
 	if sharpest > edge || sharpest < edge && sharpest > l.smallEdge() {
-		l.offer(l.picture(l.sharp(sharpest), l.tall()))
+		l.offer(l.picture(l.sharp(sharpest)))
 	}
 	lean := model.Size <= l.smallBytes() && edge <= l.smallEdge()
 	switch {
-	case int64(edge) > l.quotas.ImagePixels:
+	case edge > l.usefulEdge() && l.quotas.ImagePixels < standardEdge:
 		l.ruleOut(fmt.Sprintf("it is over the limit of %d pixels for one image", l.quotas.ImagePixels))
+	case edge > l.usefulEdge():
+		// The provider would shrink it as far itself, so nothing is lost.
 	case model.Size > l.quotas.ImageBytes:
 		l.ruleOut("it is over the limit of " + media.FormatSize(l.quotas.ImageBytes) + " for one image")
-	case edge <= l.usefulEdge():
-		f := l.picture(media.Rendition{}, l.tall())
+	default:
+		f := l.picture(media.Rendition{})
 		f.bulky = !lean
 		l.offer(f)
 	}
 	if !lean {
-		// Nothing is lost if the model would have shrunk the copy this far itself.
-		lossy := l.why != "" && (l.why == whyNoRoom || l.smallEdge() < standardEdge || edge <= standardEdge)
-		l.offer(l.picture(l.small(min(edge, l.smallEdge())), lossy || l.tall()))
+		l.offer(l.picture(l.small(min(edge, l.smallEdge()))))
 	}
 }
 
@@ -60,7 +61,7 @@ func (l *ladder) offerImage() {
 func (s *scope) usefulEdge() int { return int(min(s.quotas.ImagePixels, s.quotas.DetailPixels, 8000)) }
 
 func (s *scope) smallEdge() int {
-	return min(standardEdge, s.usefulEdge(), int(min(s.quotas.ManyImagePixels, standardEdge)))
+	return min(s.usefulEdge(), int(min(s.quotas.ManyImagePixels, standardEdge)))
 }
 
 // smallBytes is the size at which two dozen images fit the request. It moves in
@@ -95,14 +96,14 @@ func (l *ladder) offerTiles() {
 		return
 	}
 	band := max(l.Facts.Width*7/5, standardEdge)
-	tiles := min(ceilDiv(l.Facts.Height, band), maxTiles, int(min(l.most[images], maxTiles)))
+	tiles := min(ceilDiv(l.Facts.Height, band), int(min(l.most[images], maxTiles)))
 	if tiles < 2 {
 		l.ruleOut("this model takes one image at most")
 	}
 	for _, n := range halvings(tiles, 2) {
 		r := l.small(l.smallEdge())
 		r.Tiles = n
-		f := l.picture(r, n < tiles)
+		f := l.picture(r)
 		f.fresh = n < tiles
 		l.offer(f)
 	}
@@ -114,15 +115,15 @@ func (l *ladder) offerCrop() {
 	if sharpest := min(edge, l.usefulEdge()); l.highDetail && sharpest > r.MaxDimension {
 		sharp := l.sharp(sharpest)
 		sharp.Crop = l.read.crop
-		l.offer(l.picture(sharp, false))
+		l.offer(l.picture(sharp))
 	}
 	r.Crop = l.read.crop
-	l.offer(l.picture(r, false))
+	l.offer(l.picture(r))
 }
 
 // picture is the form for a rendition of an image or, if r is zero, for its
-// model copy. A lossy one says so when it has a cause to give.
-func (m *mention) picture(r media.Rendition, lossy bool) form {
+// model copy.
+func (m *mention) picture(r media.Rendition) form {
 	f := form{as: wire.AsNative, whole: true}
 	if r.Form != "" {
 		f.needs = []Need{m.need(r)}
@@ -140,7 +141,7 @@ func (m *mention) picture(r media.Rendition, lossy bool) form {
 		if r.Crop != (media.Rect{}) {
 			label = join(label, v.loseBecause("This is only a part of it", whyAsked))
 		}
-		if why != "" && (lossy || why != whyNoRoom && r.Form == "") {
+		if why != "" {
 			label = join(label, v.loseBecause("Fine detail may be lost", why))
 		}
 		v.say(remark(label, v.warn(m.Facts.Warnings)))

@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"slices"
-
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
 )
@@ -63,7 +61,21 @@ func (m *mention) ladder() []form {
 	}
 	l.add(m.note(usable))
 	l.add(m.stub())
+	l.reserveNotes()
 	return l.forms
+}
+
+// reserveNotes keeps room, in each form that has needs, for the note that would
+// say why one was not met.
+func (l *ladder) reserveNotes() {
+	const causeTokens, causeBytes = 100, 600
+	room := l.forms[len(l.forms)-2].cost
+	room.add(&load{tokens: causeTokens, requestBytes: causeBytes, textBytes: causeBytes})
+	for i := range l.forms {
+		if f := &l.forms[i]; len(f.needs) > 0 {
+			f.cost.raiseTo(&room)
+		}
+	}
 }
 
 // ruleOut records why the best forms cannot be had.
@@ -98,5 +110,5 @@ func halvings(most, least int) []int {
 	for n := most; n >= least; n /= 2 {
 		sizes = append(sizes, n)
 	}
-	return slices.Clip(sizes)
+	return sizes
 }

@@ -44,13 +44,10 @@ func (l *load) subtract(other *load) {
 	}
 }
 
-func (l *load) within(other *load) bool {
+func (l *load) raiseTo(other *load) {
 	for r := range l {
-		if l[r] > other[r] {
-			return false
-		}
+		l[r] = max(l[r], other[r])
 	}
-	return true
 }
 
 // capacity is what all the attachments of one request may take.
@@ -72,6 +69,17 @@ func (c *capacity) exceededBy(l *load) (resource, bool) {
 func (c *capacity) holds(l *load) bool {
 	_, exceeded := c.exceededBy(l)
 	return !exceeded
+}
+
+// canReplace reports whether a load takes no more of anything limited than the
+// one that was planned.
+func (c *capacity) canReplace(planned, l *load) bool {
+	for r := range resources {
+		if l[r] > planned[r] && (c.most[r] < unlimited || r == largeImages) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *capacity) limit(r resource, l *load) int64 {

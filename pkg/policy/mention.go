@@ -37,22 +37,20 @@ func (s *scope) mention(file File) *mention {
 // write composes a form, and moves it if its media cannot stand in this place.
 func (m *mention) write(f *form, why string, s *Supplies) view {
 	v := f.compose(why, s)
-	if slices.ContainsFunc(v.pieces, m.displaces) {
-		v.move(remark("The content of " + m.title + " follows in the next user message."))
+	if slices.ContainsFunc(v.pieces, func(p Piece) bool { return !m.canStand(p.Kind) }) {
+		v.move()
+		if m.canStand(media.KindText) {
+			v.say(remark("The content of " + m.title + " follows in the next user message."))
+		}
 	}
 	return v
 }
 
-func (m *mention) displaces(p Piece) bool {
-	switch {
-	case p.Kind == media.KindText:
-		return false
-	case m.inToolResult:
-		return !slices.Contains(m.abilities.InToolResult, p.Kind)
-	case m.besideToolResult:
-		return !slices.Contains(m.abilities.BesideToolResult, p.Kind)
+func (m *mention) canStand(kind media.Kind) bool {
+	if m.inToolResult {
+		return kind == media.KindText || slices.Contains(m.abilities.InToolResult, kind)
 	}
-	return false
+	return !m.besideToolResult || slices.Contains(m.abilities.BesideToolResult, kind)
 }
 
 // labelled adds a PDF or a recording with its label. On Converse the label goes

@@ -174,7 +174,7 @@ func (l *ladder) offerPages(asked media.Range) {
 	for i, n := range l.imageCounts(min(asked.Len(), pagesPerJob)) {
 		shown := media.Range{First: asked.First, Last: asked.First + n - 1}
 		needs := l.pageNeeds([]media.Range{shown})
-		l.offer(form{as: wire.AsPageImages, needs: needs, whole: shown == asked, fresh: i > 0, compose: func(why string, s *Supplies) (v view) {
+		l.offer(form{as: wire.AsPageImages, needs: needs, whole: shown == asked, fresh: len(l.forms) > 0, compose: func(why string, s *Supplies) (v view) {
 			v.coverage = span("page", shown, l.Facts.Pages)
 			var loss, next string
 			switch {

@@ -95,38 +95,6 @@ func (p *Plan) items(supplies *Supplies) []Item {
 	return items
 }
 
-// outcome is the form that an entry is sent in, written out.
-type outcome struct {
-	view
-	as          wire.As
-	whole, stub bool
-}
-
-func (e *entry) outcome(supplies *Supplies) outcome {
-	planned := &e.forms[e.at]
-	written := func(i int, why string) outcome {
-		f := &e.forms[i]
-		return outcome{view: e.write(f, why, supplies), as: f.as, whole: f.whole, stub: i == e.stub()}
-	}
-	if supplies != nil {
-		if why := supplies.lacks(planned.needs); why != "" {
-			for i := e.at + 1; ; i++ {
-				if len(e.forms[i].needs) > 0 {
-					continue
-				}
-				if o := written(i, why); o.stub || o.cost.within(&planned.cost) {
-					return o
-				}
-			}
-		}
-	}
-	o := written(e.at, planned.why)
-	if e.forced && planned.why == whyNoRoom && len(o.losses) > 0 {
-		o.disclose("The limit is " + e.describe(e.forcedBy) + ".")
-	}
-	return o
-}
-
 // CheckStrict returns the problem that a strict request gets if an unmet need
 // degrades a file. [Catalogue.Plan] has already found every other cause.
 func (p *Plan) CheckStrict(supplies Supplies) error { return p.checkStrict(&supplies) }

@@ -116,5 +116,5 @@ const (
 	Spacer = "(Waiting for the files.)"
 	// MovedLead starts the user message, so that a model does not take what a
 	// tool returned for the user's words.
-	MovedLead = "[The files announced above follow. They are not a new request.]"
+	MovedLead = "[These files go with the message above. They are not a new request.]"
 )

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -173,7 +174,7 @@ func (p *profile) check() error {
 		}
 	}
 	if min(p.ContextTokens, p.RequestBytes, p.ImagePixels, p.DetailPixels, p.ManyImagePixels) == 0 {
-		return fmt.Errorf("context_tokens, request_bytes and limits in pixels must be above 0")
+		return errors.New("context_tokens, request_bytes and limits in pixels must be above 0")
 	}
 	for _, kind := range slices.Concat(p.InToolResult, p.BesideToolResult) {
 		if !slices.Contains(media.Kinds(), kind) {

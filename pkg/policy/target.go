@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,7 +121,13 @@ func (t Target) RefusesFile(file File, env Env) *media.Refusal {
 	if forms[0].as != wire.AsNote {
 		return nil
 	}
-	return media.Refuse(media.UnsupportedMedia, "%s; %.100s takes %s", forms[0].why, t.Name, t.takes())
+	refusal := media.Refuse(media.UnsupportedMedia, "%s; %.100s takes %s", forms[0].why, t.Name, t.takes())
+	for _, w := range file.Facts.Warnings {
+		if w.Code == media.WarnLegacyFormat {
+			refusal.Cause += ". " + w.Message
+		}
+	}
+	return refusal
 }
 
 // Refuses is [Target.RefusesFile] for a file of unknown size, which is given
@@ -136,10 +141,12 @@ func (t Target) RefusesType(typ media.Type) *media.Refusal { return t.Refuses(sp
 
 // specimen is the smallest and plainest file of a type.
 func specimen(typ media.Type) media.Facts {
+	if typ.Kind == media.KindOther {
+		return media.Other(typ)
+	}
 	object := media.Object{Size: 1, Width: 1, Height: 1}
 	return media.Facts{
-		Kind: typ.Kind, MIME: typ.MIME, Description: typ.Description,
-		Width: 1, Height: 1, Pages: 1, Seconds: 1,
+		Kind: typ.Kind, MIME: typ.MIME, Width: 1, Height: 1, Pages: 1, Seconds: 1,
 		Model: &object, Text: &media.Text{Whole: object, Lines: 1, Sent: media.Passage{Object: object}},
 	}
 }
@@ -188,7 +195,7 @@ func (t Target) extensions(kind media.Kind) string {
 	var extensions []string
 	for _, typ := range media.Types(kind) {
 		if t.abilities.Types[typ.MIME] != "" {
-			extensions = append(extensions, cmp.Or(typ.Extensions...))
+			extensions = append(extensions, typ.Extensions[0])
 		}
 	}
 	return strings.Join(extensions, ", ")

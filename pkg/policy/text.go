@@ -227,7 +227,10 @@ func (m *mention) readOn(p media.Passage) string {
 	if p.MidLine && p.Lines.Len() > 1 {
 		next.lines.First = min(p.Lines.Last, next.lines.Last)
 	}
-	const search = `To search it, pass "find".`
+	search := `To search it, pass "find".`
+	if len(m.Facts.Sheets) > 1 && m.read.sheet == "" {
+		search += ` Or pass "sheet": it has the ` + m.sheets() + "."
+	}
 	if next.lines.Len() <= 0 {
 		return search
 	}

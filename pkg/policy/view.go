@@ -77,15 +77,14 @@ func (v *view) addText(p Piece, passage media.Passage) {
 
 func (v *view) addMedia(p Piece, cost load) {
 	_, nameBytes := measure(p.Name)
-	cost[requestBytes] = int64(base64.StdEncoding.EncodedLen(int(p.Object.Size))) + nameBytes + mediaFrame + cost[requestBytes]
+	cost[requestBytes] += int64(base64.StdEncoding.EncodedLen(int(p.Object.Size))) + nameBytes + mediaFrame
 	v.cost.add(&cost)
 	v.pieces = append(v.pieces, p)
 }
 
-// move sends all the pieces after the tool results, and leaves a remark.
-func (v *view) move(remark string) {
+// move sends all the pieces after the tool results.
+func (v *view) move() {
 	v.pieces, v.moved = nil, v.pieces
-	v.say(remark)
 	v.cost[requestBytes] += movedFrame
 	v.cost[tokens] += movedTokens
 }

@@ -1,0 +1,107 @@
+package conformance
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/attache/attache/pkg/internal/fixture"
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/parts"
+	"github.com/attache/attache/pkg/policy"
+	"github.com/attache/attache/pkg/wire"
+)
+
+var histories = flag.Uint64("histories", 200, "how many random histories to check")
+
+// Each history goes to three models in turn, as when a user switches. One time
+// in four, the request must also suit a fallback.
+func TestProvidersAcceptRandomHistories(t *testing.T) {
+	catalogue, all, schemas := load(t), providers(), loadSchemas(t)
+	if schemas == nil {
+		t.Log("ATTACHE_SCHEMAS is not set, so only the documented rules are checked")
+	}
+	requests, refs, sent := 0, 0, map[wire.As]int{}
+	for seed := range *histories {
+		h := fixture.RandomHistory(seed, 700)
+		for _, i := range h.Rand.Perm(len(all))[:3] {
+			chosen := []provider{all[i]}
+			if h.Rand.IntN(4) == 0 {
+				peers := slices.DeleteFunc(slices.Clone(all), func(p provider) bool { return p.format != all[i].format })
+				chosen = append(chosen, peers[h.Rand.IntN(len(peers))])
+			}
+			answer, model := expand(t, catalogue, h, chosen)
+			for _, p := range chosen {
+				request := p.request(h.Request.Refs, answer, model)
+				faults, sum := p.check(request, h.Store)
+				if schemas != nil {
+					if err := schemas[p.schema].Validate(request); err != nil {
+						faults = append(faults, fmt.Sprintf("%.2000v", err))
+					}
+				}
+				if faults = append(faults, underCounts(answer.Usage, sum, h)...); len(faults) > 0 {
+					t.Fatalf("seed %d, %s:\n%s", seed, p.model, strings.Join(faults[:min(len(faults), 5)], "\n"))
+				}
+				requests++
+			}
+			for _, item := range answer.Items {
+				sent[item.As]++
+			}
+		}
+		refs += len(h.Request.Refs)
+	}
+	t.Logf("%d histories, %d references, %d requests; items by form: %v", *histories, refs, requests, sent)
+	if len(sent) != 6 {
+		t.Errorf("only these forms were checked: %v", sent)
+	}
+}
+
+// underCounts checks usage against the provider's own count, less what the
+// backend's messages and the stand-ins themselves add.
+func underCounts(usage wire.Usage, sum totals, h *fixture.History) (faults []string) {
+	refs := int64(len(h.Request.Refs))
+	if sum.tokens > int64(usage.Tokens) {
+		faults = append(faults, fmt.Sprintf("usage says %d tokens, the provider %d", usage.Tokens, sum.tokens))
+	}
+	if backend := 2000 + 400*refs + 200*sum.images; sum.bytes-backend > usage.Bytes {
+		faults = append(faults, fmt.Sprintf("usage says %d bytes, the provider %d", usage.Bytes, sum.bytes))
+	}
+	return faults
+}
+
+func load(t *testing.T) *policy.Catalogue {
+	catalogue, err := policy.Load("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return catalogue
+}
+
+// expand answers a history for the first provider, with the others as fallbacks.
+func expand(t *testing.T, catalogue *policy.Catalogue, h *fixture.History, chosen []provider) (wire.Expansion, wire.Model) {
+	req := h.Request
+	req.Model, req.Format = chosen[0].model, chosen[0].format
+	for _, p := range chosen[1:] {
+		req.Fallbacks = append(req.Fallbacks, p.model)
+	}
+	plan, err := catalogue.Plan(req, h.Files, h.Env)
+	if err != nil {
+		t.Fatal(err)
+	}
+	answer := parts.Build(plan, h.Supply(plan), func(string, media.Object) string { return "" })
+	if err := answer.Inline(t.Context(), h.Fetch); err != nil {
+		t.Fatal(err)
+	}
+	return answer, parts.Describe(plan.Target, media.Limits{}, h.Env)
+}
+
+func (p provider) request(refs []wire.Ref, answer wire.Expansion, model wire.Model) object {
+	_, name, _ := strings.Cut(p.model, "/")
+	request := backendFor(p.format).request(name, turnsOf(refs, answer), model.ReadTool, answer.ToolChoice)
+	if answer.NumCtx > 0 {
+		request["options"] = object{"num_ctx": float64(answer.NumCtx)}
+	}
+	return request
+}
