@@ -213,26 +213,27 @@ func TestList(t *testing.T) {
 	}
 }
 
-func FuzzPrepare(f *testing.F) {
-	f.Add(pagesOf(say("One")+tokyo, scanned).bytes())
-	f.Add(filledForm().bytes())
-	f.Add(encrypted(""))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := Prepare(data)
-		if err != nil {
-			if _, ok := err.(*media.Refusal); !ok { //nolint:errorlint // a refusal is never wrapped
-				t.Fatalf("%v is not a refusal", err)
-			}
-			return
+// FuzzPage leaves out PDFium, which takes too long to compile for fuzzing.
+func FuzzPage(f *testing.F) {
+	f.Add(say("One") + tokyo + scanned)
+	f.Add(say("--- Page 2 ---") + show(300, 700, "10") + "0 1 -1 0 400 0 cm 2 Tc 4 Ts " + say(`f\250ur __ x`))
+	f.Add("/P << /ActualText <FEFF05D0002000610020064E> >> BDC " + say("a") + "EMC " + show(90, 700, "[1.5%]"))
+	f.Add("/N 4 >> stream 1 0 obj startxref 9 %%EOF")
+	f.Fuzz(func(t *testing.T, content string) {
+		scan([]byte(content))
+		pages := unreadPages(1)
+		readFirst(t.Context(), pagesOf(content).bytes(), pages, nil)
+		if pages[0].state == unread {
+			t.Fatal("the first reader panicked")
 		}
-		headings := 0
-		for line := range bytes.Lines(got.Text) {
+		text, headings := join(pages), 0
+		for line := range bytes.Lines(text) {
 			if _, ok := media.ParseHeading(line); ok {
 				headings++
 			}
 		}
-		if got.Text != nil && headings != got.Facts.Pages || !utf8.Valid(got.Text) {
-			t.Errorf("%d pages gave %q", got.Facts.Pages, got.Text)
+		if headings != 1 || !utf8.Valid(text) {
+			t.Errorf("one page gave %q", text)
 		}
 	})
 }
