@@ -1,14 +1,16 @@
-import "/attache/composer/element.js";
+import "@attache/attache/composer";
 
-const composer = document.querySelector("attache-composer");
 const conversation = crypto.randomUUID();
 const { url, model } = await (await fetch("/settings")).json();
 
+const composer = document.createElement("attache-composer");
+composer.toggleAttribute("note-failures");
 composer.setAttribute("url", url);
 composer.setAttribute("model", model);
 composer.setAttribute("conversation", conversation);
 composer.getToken = (scope) => post("/token", scope);
 composer.addEventListener("attache-send", (event) => event.waitUntil(ask(event)));
+document.body.append(composer);
 
 /** @param {import("@attache/attache/composer").SendEvent} event */
 async function ask({ text, files, message: { content, attachments } }) {
@@ -21,7 +23,7 @@ async function ask({ text, files, message: { content, attachments } }) {
 function show(text) {
   const paragraph = document.createElement("p");
   paragraph.textContent = text;
-  document.querySelector("[role=log]").append(paragraph);
+  document.querySelector("[role=log]")?.append(paragraph);
 }
 
 /**

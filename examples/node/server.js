@@ -24,10 +24,10 @@ const user = attache.user("demo");
 const histories = new Map();
 
 /** @param {{conversation: string, text?: string, attachments?: string[]}} question */
-async function chat({ conversation, text, attachments = [] }) {
+async function chat({ conversation, text = "", attachments = [] }) {
   const history = [...(histories.get(conversation) ?? [])];
-  await user.attach(conversation, attachments, { message: String(history.length) });
-  history.push({ role: "user", content: text, attachments });
+  await user.attach(conversation, attachments);
+  history.push({ role: "user", content: String(text), attachments });
   const { instructions, read_tool } = await user.model(model);
 
   for (let step = 0; step < MOST_STEPS; step++) {
@@ -86,7 +86,7 @@ async function route(request) {
   if (url === "/") return ["text/html", await own("index.html")];
   if (url === "/page.js") return ["text/javascript", await own("page.js")];
   if (url === "/settings") return asJson({ url: ATTACHE_URL, model });
-  // With a bundler, the page imports "@attache/attache/composer" instead.
+  // For the import map in index.html. With a bundler, neither is needed.
   const [, module] = url.match(/^\/attache\/([a-z][a-z/-]*\.js)$/) ?? [];
   if (!module) return undefined;
   return ["text/javascript", await own(`node_modules/@attache/attache/src/${module}`)];

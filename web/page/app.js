@@ -9,6 +9,9 @@ import { Panel } from "./panel.js";
 import { loadSession, newConversation, saveSession } from "./session.js";
 import { Transcript } from "./transcript.js";
 
+// One that takes images and PDFs and one that takes neither, so that the columns differ.
+const FIRST_MODELS = ["anthropic/claude-sonnet-4-6", "ollama/qwen3"];
+
 /** @param {string} selector */
 export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
@@ -28,9 +31,8 @@ export class App {
    */
   constructor(user, examples) {
     this.#user = user;
-    const defaults = [examples[0].name, examples[examples.length - 1].name];
     this.#panels = ["Send to", "Compare with"].map((title, column) => {
-      const model = this.#session.models[column] ?? defaults[column];
+      const model = this.#session.models[column] ?? FIRST_MODELS[column];
       return new Panel(title, examples, model, () => this.#expand(column));
     });
   }
@@ -65,7 +67,7 @@ export class App {
   /** @param {SendEvent} event */
   async #send({ message, files }) {
     const { conversation, turns } = this.#session;
-    await this.#user.attach(conversation, message.attachments, { message: String(turns.length) });
+    await this.#user.attach(conversation, message.attachments);
     if (conversation !== this.#session.conversation) return;
     const turn = { text: message.content, files };
     turns.push(turn);

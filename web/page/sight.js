@@ -2,13 +2,23 @@
 
 /**
  * @import { Content, Media } from "../src/content.js"
- * @import { Item, Native } from "../src/wire.js"
+ * @import { As, Item, Native } from "../src/wire.js"
  */
 import { h, icon } from "../src/composer/dom.js";
-import { count, FORMS, formatSize, sentence } from "../src/composer/words.js";
+import { count, formatSize, sentence } from "../src/composer/words.js";
 import { contentOf } from "../src/content.js";
 
 const LONGEST_IN_JSON = 160;
+
+/** @type {Record<As, string>} */
+const FORMS = {
+  native: "Native",
+  provider_file: "Native, by upload",
+  text: "As text",
+  preview: "A preview",
+  page_images: "Pictures of pages",
+  note: "A note only",
+};
 
 /**
  * @param {Item} item

@@ -90,7 +90,7 @@ function problem({ status, headers }, body) {
 export function parseObject(text) {
   try {
     const value = JSON.parse(text);
-    return value?.constructor === Object ? value : {};
+    return value instanceof Object && !Array.isArray(value) ? value : {};
   } catch {
     return {};
   }

@@ -98,6 +98,18 @@ test("Gemini gets a result's text as its output, and media as its parts", async 
   assert.match(read.functionResponse.response.output, /Second page/);
 });
 
+test("a call without an id gets a result without one", async () => {
+  const history = [{ role: "tool", name: "add", content: { sum: 3 } }];
+  const { messages } = await user.messages(history, {
+    model: "vertex/gemini-2.5-flash",
+    conversation,
+  });
+  const functionResponse = { name: "add", response: { output: '{"sum":3}' } };
+  assert.deepEqual(JSON.parse(JSON.stringify(messages)), [
+    { role: "user", parts: [{ functionResponse }] },
+  ]);
+});
+
 test("an insert goes after all of a turn's results", async () => {
   const options = { model: "openai/gpt-4o", format: "openai-chat", conversation };
   const { messages } = await user.messages(WITH_TOOLS, options);

@@ -27,6 +27,9 @@ async function run(command, args, cwd = project) {
 const tarball = await run("npm", ["pack", "--silent", "--pack-destination", project], web);
 await writeFile(join(project, "package.json"), '{"type": "module"}');
 await run("npm", ["install", "--offline", "--no-audit", `./${tarball}`]);
+for (const name of ["server.js", "page.js", "index.html"]) {
+  await cp(join(web, "../examples/node", name), join(project, name));
+}
 
 test("it uploads a file from disk", async () => {
   await writeFile(join(project, "notes.txt"), "one\ntwo\n");
@@ -40,14 +43,15 @@ test("it uploads a file from disk", async () => {
   assert.equal(await run(process.execPath, ["upload.js"]), "ready 2");
 });
 
-test("TypeScript gets its types", async () => {
+test("TypeScript gets its types, and the example agrees with them", async () => {
   await cp(join(web, "test/support/consumer.ts"), join(project, "consumer.ts"));
-  for (const name of ["ai", "ai7"]) {
+  for (const name of ["ai", "ai7", "@types"]) {
     await symlink(join(web, "node_modules", name), join(project, "node_modules", name));
   }
   const tsc = join(web, "node_modules/.bin/tsc");
   const strict = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2023"];
-  await run(tsc, [...strict, "--skipLibCheck", "consumer.ts"]);
+  const example = ["--allowJs", "--checkJs", "--types", "node", "server.js", "page.js"];
+  await run(tsc, [...strict, "--skipLibCheck", "consumer.ts", ...example]);
   // The declarations are sound in themselves, with no other package's types.
   const entries = ["types/index", "types/browser", "types/ai-sdk/index", "composer"];
   const own = entries.map((entry) => `node_modules/@attache/attache/${entry}.d.ts`);
@@ -63,14 +67,10 @@ test("the Node example carries files from its page to a model, which reads more"
     const input = { id, pages: "2", as: "text" };
     return claudeReply({ type: "tool_use", id: "1", name: "read_attachment", input });
   });
-  for (const name of ["server.js", "page.js", "index.html"]) {
-    await cp(join(web, "../examples/node", name), join(project, name));
-  }
   const settings = { ...env, PORT: "0", ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: "dummy" };
   const options = { pattern: /http\S+/, cwd: project, env: settings };
   const page = await openTab(t, browser, await launch(process.execPath, ["server.js"], options, t));
 
-  await page.locator("attache-composer[conversation]").waitFor();
   const composer = composerOf(page);
   const photo = png("photo.png");
   await composer.pick(photo, pdf("paper.pdf", "First page", "Second page"));

@@ -46,7 +46,7 @@ test("two models stand side by side, and a switch changes what one sees", async 
 
   const shown = await cell("photo.png", 1).locator("img").getAttribute("src");
   assert.equal(shown, `data:image/png;base64,${await base64(photo)}`);
-  assert.match(await cell("paper.pdf", 1).innerText(), /The file itself.*application\/pdf/s);
+  assert.match(await cell("paper.pdf", 1).innerText(), /Native.*application\/pdf/s);
   assert.ok(
     await page
       .getByRole("meter", { name: "Tokens used" })
@@ -122,7 +122,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await composer.pick(brokenPng("cut.png"), text("notes.txt", "Notes"));
       await Promise.all([composer.failed("cut.png"), composer.ready("notes.txt")]);
       await assertAccessible(page);
-      for (const selector of ["html", "#conversation"]) {
+      for (const selector of ["html", "main"]) {
         const width = await page.locator(selector).evaluate((element) => element.scrollWidth);
         assert.ok(width <= options.viewport.width, `${selector} is ${width}px wide`);
       }

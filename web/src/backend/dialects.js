@@ -1,6 +1,6 @@
 /** @import { Format, Native } from "../wire.js" */
 
-/** @typedef {{callId: string, name?: string, parts: Native[]}} Result */
+/** @typedef {{callId?: string, name?: string, parts: Native[]}} Result */
 
 /**
  * How one provider's API writes messages.

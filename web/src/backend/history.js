@@ -14,9 +14,9 @@ import { dealer, hashBefore, insertsAfter, readRef } from "./turns.js";
  * @property {any} [content]
  * @property {string[]} [attachments] References, on a user's message or a tool's result.
  * @property {string} [prefixHash] On a reply: the one that came with the messages it answers.
- * @property {string} [callId] With the role "tool": the call that this is the result of.
- * @property {string} [name] With `callId`: the tool's name.
- * @property {unknown} [read] With `callId`: the arguments of a read_attachment call.
+ * @property {string} [callId] With the role "tool": the id of the call, if it had one.
+ * @property {string} [name] With the role "tool": the tool's name.
+ * @property {unknown} [read] With the role "tool": the arguments of a read_attachment call.
  */
 
 /**
@@ -50,7 +50,7 @@ export function assemble(history, answer) {
 
   /** @param {Message} message */
   function result(message) {
-    const { callId = "", name, content } = message;
+    const { callId, name, content } = message;
     const text = typeof content === "string" ? content : JSON.stringify(content);
     return { callId, name, parts: [...textParts(text, dialect.text), ...filesOf(message)] };
   }
@@ -89,9 +89,12 @@ function turnsOf(history) {
   return turns;
 }
 
-/** @param {Message} [message] */
+/**
+ * Whether a message is a tool's result, and not already in OpenAI's or Ollama's shape.
+ * @param {Message} [message]
+ */
 function isResult(message) {
-  return message?.role === "tool" && "callId" in message;
+  return message?.role === "tool" && !("tool_call_id" in message || "tool_name" in message);
 }
 
 /**

@@ -49,7 +49,7 @@ export class AttacheComposer extends HTMLElement {
 
   constructor() {
     super();
-    this.#view.text.placeholder = "Write a message, or drop files here";
+    this.#view.text.placeholder = "Write, paste or drop files";
     this.#draw();
     // A property set before the element was defined hides the accessor.
     for (const name of /** @type {const} */ (["getToken", "value"])) {

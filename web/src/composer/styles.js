@@ -86,9 +86,9 @@ svg {
 
 ul {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(min(250px, 100%), 1fr));
+  grid-template-columns: repeat(auto-fill, minmax(min(290px, 100%), 1fr));
   gap: 6px;
-  max-height: 34vh;
+  max-height: 32vh;
   margin: 0 0 6px;
   padding: 0;
   overflow-y: auto;
@@ -130,7 +130,7 @@ progress { width: 100%; height: 8px; accent-color: var(--accent); }
 .spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 
 @media (pointer: coarse) {
-  li button { width: 40px; height: 40px; }
+  li button { width: 34px; height: 40px; }
 }
 @media (forced-colors: active) {
   li, button { border: 1px solid; }

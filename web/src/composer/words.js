@@ -1,16 +1,6 @@
 // How files are put into words, for a person and for a model.
 
-/** @import { As, Attachment } from "../wire.js" */
-
-/** @type {Record<As, string>} */
-export const FORMS = {
-  native: "The file itself",
-  provider_file: "The file itself",
-  text: "Text",
-  preview: "A preview",
-  page_images: "Pictures of pages",
-  note: "A note only",
-};
+/** @import { Attachment } from "../wire.js" */
 
 /**
  * In decimal units, as the service's messages have it.
