@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
@@ -119,13 +120,9 @@ func (c *chat) tell(e *wire.Expansion) {
 			continue
 		}
 		c.told[i] = item.Delivery
-		line := cmp.Or(c.names[strings.TrimPrefix(item.ID, wire.RefPrefix)], wire.ReadToolName) + ": " + describeForm(item.Delivery)
-		for _, more := range []string{item.Coverage, item.Reason} {
-			if more != "" {
-				line += "; " + more
-			}
-		}
-		fmt.Fprintln(w, lookOf(w).dim(safeLine(line)))
+		name := cmp.Or(c.names[strings.TrimPrefix(item.ID, wire.RefPrefix)], wire.ReadToolName)
+		facts := slices.DeleteFunc([]string{describeForm(item.Delivery), item.Coverage, item.Reason}, func(s string) bool { return s == "" })
+		fmt.Fprintln(w, lookOf(w).dim(safeLine(name+": "+strings.Join(facts, "; "))))
 	}
 }
 

@@ -78,7 +78,7 @@ func (o expandOptions) run(cmd *cobra.Command, c *client.Client, sources []sourc
 	// A file that never got an id still has an item, so that items match the arguments.
 	for i, file := range files {
 		if file.ID == "" {
-			unsent := wire.Item{Delivery: wire.Delivery{As: wire.AsNote, Reason: file.Error.Message}, Parts: []json.RawMessage{}}
+			unsent := wire.Item{As: wire.AsNote, Reason: file.Error.Message, Parts: []json.RawMessage{}}
 			expansion.Items = slices.Insert(expansion.Items, i, unsent)
 		}
 	}

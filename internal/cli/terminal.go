@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"encoding/json/jsontext"
@@ -60,15 +59,14 @@ func printJSON(w io.Writer, v any) error {
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(w)
+	out := make([]byte, 0, len(rest)+1)
 	for i := bytes.IndexFunc(rest, isTerminalControl); i >= 0; i = bytes.IndexFunc(rest, isTerminalControl) {
 		r, size := utf8.DecodeRune(rest[i:])
-		fmt.Fprintf(out, `%s\u%04x`, rest[:i], r)
+		out = fmt.Appendf(out, `%s\u%04x`, rest[:i], r)
 		rest = rest[i+size:]
 	}
-	out.Write(rest)
-	out.WriteByte('\n')
-	return out.Flush()
+	_, err = w.Write(append(append(out, rest...), '\n'))
+	return err
 }
 
 func printJSONLines[T any](w io.Writer, values []T) error {

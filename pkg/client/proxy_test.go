@@ -146,7 +146,7 @@ func must[T any](value T, err error) func(*testing.T) T {
 // noise is a PNG of about 3 bytes a pixel, which differs with its edge.
 func noise(edge int) []byte {
 	img := image.NewNRGBA(image.Rect(0, 0, edge, edge))
-	rand.NewChaCha8([32]byte{byte(edge)}).Read(img.Pix)
+	_, _ = rand.NewChaCha8([32]byte{byte(edge)}).Read(img.Pix)
 	for i := 3; i < len(img.Pix); i += 4 {
 		img.Pix[i] = 0xff
 	}

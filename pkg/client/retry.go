@@ -45,10 +45,10 @@ func (c *Client) retry(ctx context.Context, try func(repeat bool) error) error {
 }
 
 func isTransient(err error) bool {
-	if problem, ok := err.(*wire.Problem); ok { //nolint:errorlint // a wrapped one is a Token callback's, which has had its own tries
+	if problem, ok := errors.AsType[*wire.Problem](err); ok {
 		return problem.Status >= http.StatusInternalServerError || problem.Code == wire.CodeUnavailable
 	}
-	_, broken := err.(brokenTransfer) //nolint:errorlint // as above
+	_, broken := errors.AsType[brokenTransfer](err)
 	return broken
 }
 

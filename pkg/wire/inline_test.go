@@ -133,7 +133,7 @@ func TestAppendJSONAgreesWithEncodingJSON(t *testing.T) {
 	e := &wire.Expansion{
 		Format: wire.Anthropic,
 		Items: []wire.Item{
-			{ID: "a", Delivery: wire.Delivery{As: wire.AsText, Reason: "<b> & 0"}, Parts: parts(`{"text":"<a>&"}`, `0`)},
+			{ID: "a", As: wire.AsText, Reason: "<b> & 0", Parts: parts(`{"text":"<a>&"}`, `0`)},
 			{ID: "b", Parts: []json.RawMessage{}},
 		},
 		Inserts:    []wire.Insert{{AfterTurn: 3, Messages: parts(`{"role":"user"}`)}},
@@ -161,7 +161,7 @@ func TestAppendJSONAgreesWithEncodingJSON(t *testing.T) {
 func BenchmarkInline(b *testing.B) {
 	const photos = 20
 	photo := make([]byte, 400_000)
-	rand.NewChaCha8([32]byte{}).Read(photo)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(photo)
 	read := func(context.Context, wire.Blob) ([]byte, error) { return bytes.Clone(photo), nil }
 
 	b.Run("floor", func(b *testing.B) {
