@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/text/unicode/norm"
 
+	"github.com/attache/attache/internal/wordf1"
 	"github.com/attache/attache/pkg/media"
 )
 
@@ -68,14 +68,12 @@ func TestCorpus(t *testing.T) {
 
 func checkWords(t *testing.T, got, want string) {
 	t.Helper()
-	word := regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]|[^\PL\p{Han}\p{Hiragana}\p{Katakana}]+|\pN+`)
-	words := func(s string) []string { return word.FindAllString(strings.ToLower(norm.NFKC.String(s)), -1) }
 	counts := map[string]int{}
 	got = regexp.MustCompile(`\$[^\s\d$][^$\n]*[{=][^$\n]*\$`).ReplaceAllStringFunc(got, spaced)
-	for _, w := range words(strings.ReplaceAll(got, "~~", "")) {
+	for _, w := range wordf1.Words(strings.ReplaceAll(got, "~~", "")) {
 		counts[w]++
 	}
-	wanted := words(want)
+	wanted := wordf1.Words(want)
 	missing := slices.DeleteFunc(slices.Clone(wanted), func(w string) bool { counts[w]--; return counts[w] >= 0 })
 	t.Logf("kept %d of %d words", len(wanted)-len(missing), len(wanted))
 	if len(wanted) == 0 || len(missing) > len(wanted)/100 {

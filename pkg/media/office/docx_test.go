@@ -143,6 +143,10 @@ See [Picture not shown: A cat][Embedded object not shown: Visio]
 		text:     "[Imported content not shown]",
 		warnings: incomplete,
 	}, {
+		name: "parts that no relationship leads to",
+		file: wordFile(listItem(1, 0, "a")).with("word/_rels/document.xml.rels", "", "word/numbering.xml", numberingPart),
+		text: "I. a",
+	}, {
 		name: "a main part with another name, in UTF-16",
 		file: wordFile(para("decoy")).with("_rels/.rels", rels("m", "officeDocument", "/word/document2.xml"), `Word\Document2.xml`, utf16),
 		text: "Zoë",

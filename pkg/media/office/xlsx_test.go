@@ -40,7 +40,7 @@ func excelReadings() []reading {
 		file: excelFile(`<sheetData><row><c s="1"><v>41901</v></c></row></sheetData>`).with(
 			"xl/styles.xml", stylesPart, "xl/sheet2.xml", "<worksheet/>",
 			"xl/workbook.xml", `<workbook><workbookPr date1904="true"/><sheets><sheet name="Old" state="veryHidden" r:id="two"/>
-			<sheet name="P&amp;L" r:id="one"/></sheets><extLst><x15:workbookPr/></extLst></workbook>`),
+			<sheet name="Module1" state="veryHidden" r:id=""/><sheet name="P&amp;L" r:id="one"/></sheets><extLst><x15:workbookPr/></extLst></workbook>`),
 		text: `
 ## Sheet: Old
 

@@ -22,6 +22,9 @@ func (l *Line) Add(text string, style Style) {
 	}
 	l.runs.Add(text, style)
 	l.w.gather(len(text))
+	if l.runs.Len() > l.w.maxBytes {
+		l.w.Fill()
+	}
 }
 
 // Plain appends text in no style.

@@ -163,6 +163,7 @@ func (s *Sheet) writeTable() {
 		}
 	}
 	w.header(letters)
+	w.out.Grow(min(2*s.cells.Len(), w.maxBytes-w.out.Len()) + stopRoom)
 
 	number := func() int {
 		n, _ := binary.ReadVarint(&s.cells)

@@ -54,6 +54,9 @@ func (r *Runs) Add(text string, style Style) {
 	r.text = append(r.text, text...)
 }
 
+// Len is the number of bytes gathered.
+func (r *Runs) Len() int { return len(r.text) }
+
 func (r *Runs) String() string {
 	r.endRun()
 	return string(r.text)

@@ -29,11 +29,11 @@ func (w *Writer) Table() *Table { return &Table{w: w} }
 
 // Cell adds count cells with the same text to the current row.
 func (t *Table) Cell(text string, count int) {
-	const stringHeader = 16
+	const cellCost = 64 // its place in the row, and the copies that growing the row leaves
 	for i := 0; t.w.repeat(i, count); i++ {
 		t.row = append(t.row, text)
 		t.merged = t.merged || text == MergedLeft || text == MergedUp
-		t.w.gather(stringHeader)
+		t.w.gather(cellCost)
 	}
 }
 
@@ -117,5 +117,9 @@ func (w *Writer) endRow(cells, width int) {
 }
 
 func cellText(text string) string {
+	// Most cells are numbers or single words.
+	if !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r >= '|' }) {
+		return text
+	}
 	return strings.ReplaceAll(joinLines(text, "<br>"), "|", `\|`)
 }

@@ -28,6 +28,7 @@ type shape struct {
 	description string
 	placeholder string
 	figure      markdown.Figure
+	hidden      bool
 }
 
 // Placeholder gives the type of placeholder, if any, of the last shape read.
@@ -96,6 +97,7 @@ func (d *Drawing) readProperty(x *xmlwalk.Walker, name string) {
 		}
 	case "docPr", "cNvPr", "shape":
 		d.shape.description = cmp.Or(x.Attr("descr"), x.Attr("alt"), x.Attr("title"), d.shape.description)
+		d.shape.hidden = x.Bool("hidden", false)
 	case "ph":
 		d.shape.placeholder = cmp.Or(x.Attr("type"), "body")
 	case "videoFile", "audioFile", "wavAudioFile":

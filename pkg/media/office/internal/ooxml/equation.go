@@ -30,6 +30,7 @@ func sequence(x *xmlwalk.Walker) string {
 		default:
 			latex.WriteString(readConstruct(x).latex(name))
 		}
+		x.Bound(latex.Len())
 	}
 	return latex.String()
 }
@@ -49,17 +50,22 @@ type construct struct {
 
 func readConstruct(x *xmlwalk.Walker) construct {
 	c := construct{map[string][]string{}, map[string]string{}}
+	size := 0
 	for name := range x.Children() {
+		var argument string
 		switch {
 		case strings.HasSuffix(name, "Pr"):
 			for property := range x.Children() {
 				c.properties[property] = x.Attr("val")
 			}
 		case name == "mr":
-			c.arguments[name] = append(c.arguments[name], readConstruct(x).join("e", " & "))
+			argument = readConstruct(x).join("e", " & ")
 		default:
-			c.arguments[name] = append(c.arguments[name], sequence(x))
+			argument = sequence(x)
 		}
+		c.arguments[name] = append(c.arguments[name], argument)
+		size += len(name) + len(argument)
+		x.Bound(size)
 	}
 	return c
 }

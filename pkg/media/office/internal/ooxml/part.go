@@ -14,8 +14,9 @@ import (
 
 // Part is a part of a file, which need not exist.
 type Part struct {
-	file *archive.Archive
-	name string
+	file   *archive.Archive
+	name   string
+	isMain bool
 
 	// The relationships are read when first needed.
 	targets map[string]string
@@ -26,9 +27,9 @@ type Part struct {
 // says otherwise.
 func Main(file *archive.Archive, usual string) *Part {
 	if named := (&Part{file: file}).Related("officeDocument"); len(named) > 0 && named[0].Exists() {
-		return named[0]
+		usual = named[0].name
 	}
-	return &Part{file: file, name: usual}
+	return &Part{file: file, name: usual, isMain: true}
 }
 
 // Exists reports whether the file has the part.
@@ -57,6 +58,10 @@ func (p *Part) Related(relationship string) []*Part {
 	var parts []*Part
 	for _, target := range p.byType[relationship] {
 		parts = append(parts, p.resolve(target))
+	}
+	// Careless writers leave the relationship out, but give the part its usual name.
+	if usual := p.resolve(relationship + ".xml"); parts == nil && p.isMain && usual.Exists() {
+		return []*Part{usual}
 	}
 	return parts
 }

@@ -78,7 +78,7 @@ func (p *textParagraph) properties(x *xmlwalk.Walker) {
 }
 
 func (p *textParagraph) run(x *xmlwalk.Walker) {
-	var style markdown.Style
+	style := markdown.Style{Hidden: p.drawing.shape.hidden}
 	for name := range x.Descendants() {
 		switch name {
 		case "rPr":

@@ -50,6 +50,7 @@ func richText(x *xmlwalk.Walker) string {
 		case "r":
 			addRun(x, &runs)
 		}
+		x.Bound(runs.Len())
 	}
 	return unescape(runs.String())
 }

@@ -32,8 +32,10 @@ func Read(file *archive.Archive, w *markdown.Writer) {
 			case "workbookPr":
 				b.date1904 = x.Bool("date1904", b.date1904)
 			case "sheet":
-				state := x.Attr("state")
-				b.writeSheet(main.ByID(x.Attr(":id")), unescape(x.Attr("name")), state == "hidden" || state == "veryHidden")
+				// A module of macros is listed as a sheet that has no part.
+				if id, state := x.Attr(":id"), x.Attr("state"); id != "" || state != "veryHidden" {
+					b.writeSheet(main.ByID(id), unescape(x.Attr("name")), state == "hidden" || state == "veryHidden")
+				}
 			}
 		}
 	})

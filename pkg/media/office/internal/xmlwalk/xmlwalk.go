@@ -10,7 +10,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"strconv"
 	"strings"
 
 	"github.com/orisano/gosax"
@@ -23,6 +22,8 @@ const (
 	MaxToken = 32 << 20
 
 	maxAttributes = 1024
+	// maxValue is as much of an attribute as is given. Only inlined images are longer.
+	maxValue = 64 << 10
 )
 
 // The faults that end a walk, besides those of its source and of XML's syntax.
@@ -136,66 +137,20 @@ func (x *Walker) Text() string { return string(x.AppendText(nil)) }
 
 // AppendText is Text without the allocation.
 func (x *Walker) AppendText(text []byte) []byte {
-	for depth, start := len(x.open), len(text); x.err == nil && len(x.open) >= depth; {
+	for depth := len(x.open); x.err == nil && len(x.open) >= depth; {
 		if x.next() == gosax.EventText {
 			text = append(text, x.chars...)
 		}
-		if len(text)-start > MaxToken {
-			x.err = ErrTooWide
-		}
+		x.Bound(len(text))
 	}
 	return text
 }
 
-// Attr returns an attribute, or "". Ask before reading the element's content.
-func (x *Walker) Attr(name string) string { return string(x.AttrBytes(name)) }
-
-// AttrBytes is Attr without the allocation, valid until the walker moves. A
-// name that starts with a colon matches only an attribute that has a prefix.
-func (x *Walker) AttrBytes(name string) []byte {
-	x.parseAttributes()
-	for _, a := range x.attributes {
-		if at := len(a.Key) - len(name); at >= 0 && string(a.Key[at:]) == name && (at == 0 || name[0] == ':' || a.Key[at-1] == ':') {
-			return a.Value
-		}
-	}
-	return nil
-}
-
-// Int returns an attribute as a 32-bit number, or else the fallback.
-func (x *Walker) Int(name string, fallback int) int {
-	value := x.AttrBytes(name)
-	if len(value) == 0 {
-		return fallback
-	}
-	n, err := strconv.ParseInt(string(value), 10, 32)
-	if errors.Is(err, strconv.ErrSyntax) {
-		return fallback
-	}
-	return int(n)
-}
-
-// Bool returns an attribute as a truth value, or else the fallback.
-func (x *Walker) Bool(name string, fallback bool) bool {
-	switch string(x.AttrBytes(name)) {
-	case "1", "true", "on":
-		return true
-	case "0", "false", "off":
-		return false
-	}
-	return fallback
-}
-
-func (x *Walker) parseAttributes() {
-	for len(x.unparsed) > 0 && x.err == nil {
-		var a gosax.Attribute
-		if a, x.unparsed, x.err = gosax.NextAttribute(x.unparsed); len(a.Value) < len(`""`) {
-			continue
-		}
-		a.Value = x.unescape(a.Value[1 : len(a.Value)-1])
-		if x.attributes = append(x.attributes, a); len(x.attributes) > maxAttributes {
-			x.err = ErrTooWide
-		}
+// Bound ends the walk if a string that the caller is building has grown longer
+// than a token may be.
+func (x *Walker) Bound(length int) {
+	if length > MaxToken && x.err == nil {
+		x.err = ErrTooWide
 	}
 }
 
