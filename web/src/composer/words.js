@@ -38,8 +38,10 @@ export function facts({ kind, pages, sheets, lines, width, height, seconds, size
 
 /** @param {number} seconds */
 function duration(seconds) {
-  const whole = Math.ceil(seconds);
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+  const whole = Math.max(Math.round(seconds), 1);
+  const [hours, ...rest] = [whole / 3600, (whole / 60) % 60, whole % 60].map(Math.floor);
+  const clock = [hours, ...rest.map((unit) => String(unit).padStart(2, "0"))].join(":");
+  return clock.replace(/^0:0?/, "");
 }
 
 /**
