@@ -1,0 +1,183 @@
+package simulation
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/attache/attache/internal/expand"
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/upload"
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+)
+
+var (
+	users         = []ledger.UserID{ledger.HashUser("a"), ledger.HashUser("a"), ledger.HashUser("a"), ledger.HashUser("b")}
+	conversations = []string{"c1", "c2", "c3"}
+)
+
+// act starts one thing that a chat app, the schedule or the clock might do.
+func (w *world) act() {
+	user, conversation := pick(w, users), pick(w, conversations)
+	ids := w.someFiles(user)
+	switch n := w.random.IntN(100); {
+	case n < 30 || len(w.files) == 0:
+		w.upload(user, pick(w, []string{"", conversation}))
+	case n < 48:
+		w.expand(user, conversation, ids)
+	case n < 60:
+		w.attach(user, conversation, ids)
+	case n < 67:
+		w.deleteFile(user, ids[0])
+	case n < 73:
+		w.deleteConversation(user, conversation)
+	case n < 75:
+		w.erase(user)
+	case n < 85:
+		w.startPrune()
+	default:
+		// Most of these land near the moment at which something falls due.
+		d := pick(w, []time.Duration{3 * time.Minute, 16 * time.Minute, time.Hour, 23 * time.Hour, 24 * time.Hour, 47 * time.Hour, 72 * time.Hour})
+		w.note("%v pass", d)
+		pass(d)
+		w.startPrune()
+	}
+}
+
+// someFiles returns up to three ids, now and then another user's.
+func (w *world) someFiles(user ledger.UserID) []string {
+	var ids []string
+	for _, i := range w.random.Perm(len(w.files)) {
+		if f := w.files[i]; f.user == user || w.random.IntN(10) == 0 {
+			ids = append(ids, f.id)
+		}
+	}
+	ids = append(ids, "att_unknown")
+	return ids[:min(max(len(ids)-1, 1), 1+w.random.IntN(3))]
+}
+
+func (w *world) uploads() *upload.Service { return &upload.Service{Deps: w.deps()} }
+
+func (w *world) upload(user ledger.UserID, conversation string) {
+	data := pick(w, []string{sound, sound, sound, sound, sound, alsoSound, alsoSound, corrupt, unreadable})
+	if w.random.IntN(60) == 0 {
+		data = poison
+	}
+	req := wire.CreateRequest{Name: "a.txt", Size: int64(len(data)), Conversation: conversation}
+	req.RetainDays = pick(w, []*int{nil, nil, nil, new(0), new(1)})
+	if w.random.IntN(3) == 0 {
+		req.SHA256 = media.NewObject([]byte(data), "").SHA256
+	}
+	if w.random.IntN(3) == 0 {
+		req.RequestID = fmt.Sprint("request ", w.actors)
+	}
+	// A PUT that begins in time can take hours, be repeated, or never come.
+	var puts []time.Duration
+	for range pick(w, []int{0, 1, 1, 1, 1, 1, 1, 1, 2}) {
+		puts = append(puts, w.delay())
+	}
+	w.spawn("upload", func(ctx context.Context) {
+		record, err := w.uploads().Create(ctx, upload.Caller{User: user}, req)
+		if err != nil || actorOf(ctx).crashed {
+			return
+		}
+		w.created(record.ID, data)
+		for _, delay := range puts {
+			if record.Upload != nil {
+				w.after(delay, func() { w.put(record.Upload.URL, []byte(data)) })
+			}
+		}
+	})
+}
+
+func (w *world) expand(user ledger.UserID, conversation string, ids []string) {
+	req := wire.ExpandRequest{Model: "anthropic/claude-sonnet-4-6", Conversation: conversation, Delivery: wire.DeliveryLinked}
+	for turn, id := range ids {
+		req.Refs = append(req.Refs, wire.Ref{ID: id, Turn: turn})
+	}
+	if w.random.IntN(3) == 0 {
+		req.Refs = append(req.Refs, wire.Ref{ID: ids[0], Turn: 9, In: wire.InToolResult, Read: map[string]any{"find": "s"}})
+	}
+	use := w.beginUse(user, conversation, ids)
+	w.spawn("expand", func(ctx context.Context) {
+		answer, err := (&expand.Service{Deps: w.deps()}).Expand(ctx, user, req)
+		var expansion wire.Expansion
+		if err != nil || actorOf(ctx).crashed || time.Since(use.began) > lambdaTimeout || json.Unmarshal(answer, &expansion) != nil {
+			return
+		}
+		for i, id := range ids {
+			w.expanded(use, id, expansion.Items[i].As != wire.AsNote)
+		}
+		for _, blob := range expansion.Blobs {
+			w.issued(blob)
+		}
+	})
+}
+
+func (w *world) attach(user ledger.UserID, conversation string, ids []string) {
+	req := wire.AttachRequest{IDs: slices.Clone(ids), Message: pick(w, []string{"", "m1", "m2"})}
+	use := w.beginUse(user, conversation, ids)
+	w.spawn("attach", func(ctx context.Context) {
+		if _, err := w.uploads().Attach(ctx, user, conversation, req); err == nil && time.Since(use.began) <= lambdaTimeout {
+			for _, id := range ids {
+				w.used(use, id)
+			}
+		}
+	})
+}
+
+func (w *world) deleteFile(user ledger.UserID, id string) {
+	w.spawn("delete", func(ctx context.Context) {
+		w.mayDelete(ctx, func(f *knownFile) bool { return f.user == user && f.id == id })
+		if err := w.uploads().Delete(ctx, upload.Caller{User: user}, id); err == nil || errors.Is(err, ledger.ErrNotFound) {
+			w.mustBeGone(func(f *knownFile) bool { return f.user == user && f.id == id })
+		}
+	})
+}
+
+func (w *world) deleteConversation(user ledger.UserID, conversation string) {
+	w.deleting(user, conversation)
+	w.spawn("delete conversation", func(ctx context.Context) {
+		if w.uploads().DeleteConversation(ctx, user, conversation) == nil {
+			w.mustHaveTombstone(user, conversation)
+		}
+	})
+}
+
+func (w *world) erase(user ledger.UserID) {
+	before := slices.Clone(w.files)
+	w.spawn("erase", func(ctx context.Context) {
+		w.mayDelete(ctx, func(f *knownFile) bool { return f.user == user })
+		if w.uploads().EraseUser(ctx, user) == nil {
+			w.mustBeGone(func(f *knownFile) bool { return f.user == user && slices.Contains(before, f) })
+		}
+	})
+}
+
+// deleteAll removes everything, each user's in one of the ways that there are.
+func (w *world) deleteAll() {
+	for _, user := range slices.Compact(slices.Clone(users)) {
+		way := w.random.IntN(3)
+		if way == 0 {
+			w.erase(user)
+			continue
+		}
+		if way == 1 {
+			for _, conversation := range conversations {
+				w.deleteConversation(user, conversation)
+			}
+			w.drain()
+		}
+		for _, f := range w.files {
+			if f.user == user && !f.gone {
+				w.deleteFile(user, f.id)
+				w.drain()
+			}
+		}
+	}
+	w.drain()
+}
