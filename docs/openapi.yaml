@@ -1,0 +1,1034 @@
+components:
+  schemas:
+    AcceptedMedia:
+      additionalProperties: false
+      properties:
+        as:
+          description: The best form in which the model gets this kind.
+          type: string
+        extensions:
+          items:
+            type: string
+          type: array
+        kind:
+          type: string
+        max_bytes:
+          format: int64
+          type: integer
+        types:
+          items:
+            type: string
+          type: array
+      required:
+        - kind
+        - as
+        - types
+        - extensions
+        - max_bytes
+      type: object
+    AttachRequest:
+      additionalProperties: false
+      properties:
+        ids:
+          items:
+            type: string
+          maxItems: 2000
+          minItems: 1
+          type: array
+        message:
+          description: The message that carries the files, for the limit on one message.
+          maxLength: 256
+          type: string
+      required:
+        - ids
+      type: object
+    Attachment:
+      additionalProperties: false
+      properties:
+        delivery:
+          $ref: "#/components/schemas/Delivery"
+          description: Only with ?model=.
+        download_url:
+          description: The original, as a download. Lives 15 minutes.
+          type: string
+        encoding:
+          description: Of a text file that was not UTF-8.
+          type: string
+        error:
+          $ref: "#/components/schemas/FileError"
+        height:
+          description: Of the upright original.
+          format: int64
+          type: integer
+        id:
+          type: string
+        kind:
+          enum:
+            - image
+            - pdf
+            - office
+            - text
+            - audio
+            - video
+            - other
+          type: string
+        lines:
+          format: int64
+          type: integer
+        mime:
+          description: From the bytes, not the name.
+          type: string
+        name:
+          type: string
+        pages:
+          format: int64
+          type: integer
+        pages_without_text:
+          items:
+            format: int64
+            type: integer
+          type:
+            - array
+            - "null"
+        preview_url:
+          description: An image's model copy. Lives 15 minutes.
+          type: string
+        ref:
+          description: What a chat history keeps.
+          type: string
+        resized:
+          type: boolean
+        seconds:
+          format: double
+          type: number
+        sha256:
+          type: string
+        sheets:
+          items:
+            type: string
+          type:
+            - array
+            - "null"
+        size:
+          format: int64
+          type: integer
+        status:
+          enum:
+            - pending
+            - ready
+            - rejected
+          type: string
+        summary:
+          description: One line for a person.
+          type: string
+        upload:
+          $ref: "#/components/schemas/Upload"
+          description: Only in the answer that creates the record, and only if the bytes are needed.
+        warnings:
+          items:
+            $ref: "#/components/schemas/Warning"
+          type:
+            - array
+            - "null"
+        width:
+          description: Of the upright original.
+          format: int64
+          type: integer
+      required:
+        - status
+        - name
+        - size
+      type: object
+    AttachmentList:
+      additionalProperties: false
+      properties:
+        attachments:
+          items:
+            $ref: "#/components/schemas/Attachment"
+          type: array
+        next:
+          description: Pass it as ?next= for the following page.
+          type: string
+      required:
+        - attachments
+      type: object
+    Blob:
+      additionalProperties: false
+      properties:
+        encoding:
+          enum:
+            - base64
+            - utf-8
+          type: string
+        pointers:
+          description: JSON pointers into the answer, each to a string.
+          items:
+            type: string
+          type: array
+        sha256:
+          type: string
+        size:
+          format: int64
+          type: integer
+        suffix:
+          type: string
+        url:
+          description: Fetched without credentials. Lives 15 minutes.
+          type: string
+      required:
+        - sha256
+        - size
+        - url
+        - pointers
+        - encoding
+      type: object
+    Budget:
+      additionalProperties: false
+      properties:
+        bytes:
+          format: int64
+          minimum: 1
+          type: integer
+        tokens:
+          format: int64
+          minimum: 1
+          type: integer
+      type: object
+    CreateRequest:
+      additionalProperties: false
+      properties:
+        conversation:
+          maxLength: 256
+          type: string
+        fallbacks:
+          items:
+            type: string
+          maxItems: 8
+          type:
+            - array
+            - "null"
+        model:
+          description: Refuse the file if this model could not use it in any form.
+          maxLength: 2048
+          type: string
+        name:
+          maxLength: 1024
+          minLength: 1
+          type: string
+        request_id:
+          description: A random value. A repeat with the same one gets the same record.
+          maxLength: 128
+          minLength: 16
+          type: string
+        retain_days:
+          description: Backends only. 0 keeps the file for ever.
+          format: int64
+          maximum: 36500
+          minimum: 0
+          type: integer
+        sha256:
+          description: Skips the upload if this user already has these bytes.
+          pattern: ^[0-9a-fA-F]{64}$
+          type: string
+        size:
+          format: int64
+          minimum: 0
+          type: integer
+      required:
+        - name
+        - size
+      type: object
+    Delivery:
+      additionalProperties: false
+      properties:
+        as:
+          enum:
+            - native
+            - text
+            - preview
+            - page_images
+            - provider_file
+            - note
+          type: string
+        coverage:
+          type: string
+        reason:
+          description: Why the model gets less than the whole file.
+          type: string
+        tokens:
+          format: int64
+          type: integer
+      required:
+        - as
+        - tokens
+      type: object
+    ExpandRequest:
+      additionalProperties: false
+      properties:
+        budget:
+          $ref: "#/components/schemas/Budget"
+        conversation:
+          maxLength: 256
+          minLength: 1
+          type: string
+        degrade:
+          description: "Send no media: text where a file has it, else a note."
+          enum:
+            - text
+          type: string
+        delivery:
+          enum:
+            - inline
+            - linked
+          type: string
+        detail:
+          enum:
+            - auto
+            - high
+          type: string
+        fallbacks:
+          description: Other models that must accept the same parts.
+          items:
+            type: string
+          maxItems: 8
+          type:
+            - array
+            - "null"
+        format:
+          enum:
+            - anthropic
+            - bedrock-converse
+            - openai-responses
+            - openai-chat
+            - gemini
+            - ollama
+          type: string
+        limits:
+          $ref: "#/components/schemas/Limits"
+          description: Overrides of the model's profile.
+        mode:
+          enum:
+            - eager
+            - on_demand
+          type: string
+        model:
+          description: host/model
+          maxLength: 2048
+          minLength: 1
+          type: string
+        read_tool:
+          description: The model has the read_attachment tool.
+          type: boolean
+        refs:
+          items:
+            $ref: "#/components/schemas/Ref"
+          maxItems: 2000
+          type:
+            - array
+            - "null"
+        strict:
+          description: Fail instead of degrading.
+          type: boolean
+      required:
+        - model
+        - conversation
+        - refs
+      type: object
+    Expansion:
+      additionalProperties: false
+      properties:
+        blobs:
+          description: "With linked delivery: the values that were left out."
+          items:
+            $ref: "#/components/schemas/Blob"
+          type:
+            - array
+            - "null"
+        format:
+          type: string
+        inserts:
+          items:
+            $ref: "#/components/schemas/Insert"
+          type: array
+        items:
+          description: One for each reference, in order.
+          items:
+            $ref: "#/components/schemas/Item"
+          type: array
+        num_ctx:
+          description: "For Ollama: send it in options."
+          format: int64
+          type: integer
+        prefixes:
+          items:
+            $ref: "#/components/schemas/Prefix"
+          type: array
+        tool_choice:
+          description: "With mode on_demand: makes the model read a new file first."
+        usage:
+          $ref: "#/components/schemas/Usage"
+        warnings:
+          items:
+            $ref: "#/components/schemas/Warning"
+          type:
+            - array
+            - "null"
+      required:
+        - format
+        - items
+        - inserts
+        - prefixes
+        - usage
+      type: object
+    FileError:
+      additionalProperties: false
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+      required:
+        - code
+        - message
+      type: object
+    Insert:
+      additionalProperties: false
+      properties:
+        after_turn:
+          format: int64
+          type: integer
+        messages:
+          items: {}
+          type: array
+      required:
+        - after_turn
+        - messages
+      type: object
+    Item:
+      additionalProperties: false
+      properties:
+        as:
+          enum:
+            - native
+            - text
+            - preview
+            - page_images
+            - provider_file
+            - note
+          type: string
+        coverage:
+          type: string
+        id:
+          type: string
+        parts:
+          description: They go into the message, or the tool result, as they are.
+          items: {}
+          type: array
+        reason:
+          description: Why the model gets less than the whole file.
+          type: string
+        tokens:
+          format: int64
+          type: integer
+      required:
+        - id
+        - parts
+        - as
+        - tokens
+      type: object
+    Limits:
+      additionalProperties: false
+      properties:
+        context_tokens:
+          format: int64
+          minimum: 1
+          type: integer
+        document_bytes:
+          format: int64
+          minimum: 1
+          type: integer
+        documents:
+          format: int64
+          minimum: 0
+          type: integer
+        image_bytes:
+          format: int64
+          minimum: 1
+          type: integer
+        image_pixels:
+          description: The long edge.
+          format: int64
+          minimum: 1
+          type: integer
+        images:
+          format: int64
+          minimum: 0
+          type: integer
+        pages:
+          format: int64
+          minimum: 0
+          type: integer
+        request_bytes:
+          format: int64
+          minimum: 1
+          type: integer
+      type: object
+    Model:
+      additionalProperties: false
+      properties:
+        accepted_media:
+          items:
+            $ref: "#/components/schemas/AcceptedMedia"
+          type: array
+        format:
+          type: string
+        instructions:
+          description: A line for the system prompt.
+          type: string
+        known:
+          description: False when the model got the cautious profile.
+          type: boolean
+        limits:
+          $ref: "#/components/schemas/Limits"
+        name:
+          type: string
+        read_tool:
+          description: The read_attachment tool's definition, in this format.
+      required:
+        - name
+        - format
+        - known
+        - accepted_media
+        - limits
+        - read_tool
+        - instructions
+      type: object
+    ModelList:
+      additionalProperties: false
+      properties:
+        models:
+          items:
+            $ref: "#/components/schemas/ModelName"
+          type: array
+      required:
+        - models
+      type: object
+    ModelName:
+      additionalProperties: false
+      properties:
+        label:
+          type: string
+        name:
+          type: string
+      required:
+        - name
+        - label
+      type: object
+    Prefix:
+      additionalProperties: false
+      properties:
+        hash:
+          type: string
+        turn:
+          format: int64
+          type: integer
+      required:
+        - turn
+        - hash
+      type: object
+    Problem:
+      additionalProperties: false
+      properties:
+        code:
+          description: "Stable: branch on this."
+          type: string
+        detail:
+          type: string
+        retry_after:
+          description: Seconds to wait before trying again.
+          format: int64
+          type: integer
+        status:
+          format: int64
+          type: integer
+        title:
+          type: string
+      required:
+        - title
+        - status
+        - code
+        - detail
+      type: object
+    Ref:
+      additionalProperties: false
+      properties:
+        id:
+          description: "An id, with or without the attachment: prefix."
+          type: string
+        in:
+          enum:
+            - message
+            - tool_result
+          type: string
+        read:
+          additionalProperties: {}
+          description: "The read_attachment arguments other than id: pages, lines, sheet, find, crop, as."
+          type: object
+        turn:
+          description: The zero-based index of the message that carries the reference.
+          format: int64
+          minimum: 0
+          type: integer
+      required:
+        - id
+      type: object
+    StoredExpansion:
+      additionalProperties: false
+      properties:
+        result_url:
+          description: The answer, to be fetched without credentials.
+          type: string
+      required:
+        - result_url
+      type: object
+    Token:
+      additionalProperties: false
+      properties:
+        expires_at:
+          format: date-time
+          type: string
+        token:
+          type: string
+      required:
+        - token
+        - expires_at
+      type: object
+    TokenRequest:
+      additionalProperties: false
+      properties:
+        conversation:
+          description: Confines the token to one conversation.
+          maxLength: 256
+          type: string
+        ttl_seconds:
+          description: 900 unless given.
+          format: int64
+          maximum: 86400
+          minimum: 1
+          type: integer
+      type: object
+    Upload:
+      additionalProperties: false
+      properties:
+        headers:
+          additionalProperties:
+            type: string
+          description: Send each unchanged. The body must have the declared size.
+          type: object
+        method:
+          type: string
+        url:
+          type: string
+      required:
+        - method
+        - url
+        - headers
+      type: object
+    Usage:
+      additionalProperties: false
+      properties:
+        by_kind:
+          additionalProperties:
+            format: int64
+            type: integer
+          description: Tokens for each kind of file.
+          type: object
+        bytes:
+          format: int64
+          type: integer
+        max_bytes:
+          format: int64
+          type: integer
+        max_tokens:
+          format: int64
+          type: integer
+        tokens:
+          format: int64
+          type: integer
+      required:
+        - tokens
+        - bytes
+        - by_kind
+        - max_tokens
+        - max_bytes
+      type: object
+    Warning:
+      additionalProperties: false
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+      required:
+        - code
+        - message
+      type: object
+  securitySchemes:
+    apiKey:
+      description: The API key. Backends only.
+      scheme: bearer
+      type: http
+    browserToken:
+      description: A token from POST /v1/tokens.
+      scheme: bearer
+      type: http
+    user:
+      description: The backend's own id for the end user, percent-encoded where it is not printable ASCII.
+      in: header
+      name: Attache-User
+      type: apiKey
+info:
+  description: The attachment service for LLM chat apps.
+  license:
+    identifier: Apache-2.0
+    name: Apache-2.0
+  title: Attaché
+  version: "1"
+openapi: 3.1.0
+paths:
+  /v1/attachments:
+    post:
+      operationId: create-attachment
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CreateRequest"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Attachment"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+        - browserToken: []
+      summary: Announce a file, and get the request that uploads it
+  /v1/attachments/{id}:
+    delete:
+      operationId: delete-attachment
+      parameters:
+        - in: path
+          name: id
+          required: true
+          schema:
+            type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+        - browserToken: []
+      summary: Delete a file; a browser, only an unsent one
+    get:
+      operationId: get-attachment
+      parameters:
+        - in: path
+          name: id
+          required: true
+          schema:
+            type: string
+        - description: Seconds to hold the call while the file is pending. More than 25 counts as 25.
+          explode: false
+          in: query
+          name: wait
+          schema:
+            description: Seconds to hold the call while the file is pending. More than 25 counts as 25.
+            format: int64
+            minimum: 0
+            type: integer
+        - description: Adds how the file would reach this model.
+          explode: false
+          in: query
+          name: model
+          schema:
+            description: Adds how the file would reach this model.
+            maxLength: 2048
+            type: string
+        - explode: false
+          in: query
+          name: fallbacks
+          schema:
+            items:
+              type: string
+            maxItems: 8
+            type:
+              - array
+              - "null"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Attachment"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+        - browserToken: []
+      summary: Get a file's record
+  /v1/conversations/{conversation}:
+    delete:
+      operationId: delete-conversation
+      parameters:
+        - in: path
+          name: conversation
+          required: true
+          schema:
+            maxLength: 256
+            type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+      summary: Delete a conversation, and the files that no other holds
+  /v1/conversations/{conversation}/attachments:
+    get:
+      operationId: list-attachments
+      parameters:
+        - in: path
+          name: conversation
+          required: true
+          schema:
+            maxLength: 256
+            type: string
+        - description: From the page before.
+          explode: false
+          in: query
+          name: next
+          schema:
+            description: From the page before.
+            type: string
+        - explode: false
+          in: query
+          name: limit
+          schema:
+            default: 100
+            format: int64
+            maximum: 200
+            minimum: 1
+            type: integer
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AttachmentList"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+        - browserToken: []
+      summary: List a conversation's files
+    post:
+      operationId: attach
+      parameters:
+        - in: path
+          name: conversation
+          required: true
+          schema:
+            maxLength: 256
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AttachRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AttachmentList"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+      summary: Hold files for a conversation
+  /v1/expand:
+    post:
+      operationId: expand
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ExpandRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Expansion"
+                  - $ref: "#/components/schemas/StoredExpansion"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+      summary: Turn a history's references into request parts for one model
+  /v1/model:
+    get:
+      operationId: get-model
+      parameters:
+        - description: host/model
+          explode: false
+          in: query
+          name: name
+          required: true
+          schema:
+            description: host/model
+            maxLength: 2048
+            type: string
+        - explode: false
+          in: query
+          name: fallbacks
+          schema:
+            items:
+              type: string
+            maxItems: 8
+            type:
+              - array
+              - "null"
+        - explode: false
+          in: query
+          name: format
+          schema:
+            type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Model"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+        - browserToken: []
+      summary: Say what a model can be given
+  /v1/models:
+    get:
+      operationId: list-models
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelList"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+        - browserToken: []
+      summary: List an example name for each model profile
+  /v1/tokens:
+    post:
+      operationId: create-token
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TokenRequest"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Token"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+      summary: Mint a token for a browser
+  /v1/user:
+    delete:
+      operationId: erase-user
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Error
+      security:
+        - apiKey: []
+          user: []
+      summary: Erase all that the user has
