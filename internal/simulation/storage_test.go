@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,19 @@ import (
 // gate lets a storage call take effect, when and if it chooses.
 type gate func(ctx context.Context, call string, effect func() error) error
 
+// unscheduled lets every call through, one at a time.
+func unscheduled() gate {
+	var mu sync.Mutex
+	return func(ctx context.Context, _ string, effect func() error) error {
+		mu.Lock()
+		defer mu.Unlock()
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return effect()
+	}
+}
+
 // table is a store.Table in memory.
 type table struct {
 	gate    gate
@@ -34,15 +48,7 @@ type table struct {
 
 func TestTableInMemoryKeepsTheContract(t *testing.T) {
 	storetest.Table(t, func(*testing.T) store.Table {
-		var mu sync.Mutex
-		return &table{items: map[store.Key]store.Item{}, gate: func(ctx context.Context, _ string, effect func() error) error {
-			mu.Lock()
-			defer mu.Unlock()
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return effect()
-		}}
+		return &table{items: map[store.Key]store.Item{}, gate: unscheduled()}
 	})
 }
 
@@ -140,10 +146,16 @@ func (t *table) apply(w store.Write) {
 
 // bucket is a store.Objects in memory, whose URLs are its keys.
 type bucket struct {
-	gate     gate
-	objects  map[string]object
+	gate    gate
+	objects map[string]object
+	// sidecars has the keys ever written under each folder, to list them by.
+	sidecars map[string][]string
 	onCreate func(key string)
 	onDelete func(key string)
+}
+
+func newBucket(g gate) *bucket {
+	return &bucket{gate: g, objects: map[string]object{}, sidecars: map[string][]string{}, onCreate: func(string) {}, onDelete: func(string) {}}
 }
 
 type object struct {
@@ -182,13 +194,15 @@ func (b *bucket) create(key string, data []byte) error {
 		return store.ErrObjectExists
 	}
 	b.objects[key] = object{data, time.Now()}
+	folder, _ := path.Split(key)
+	b.sidecars[folder] = append(b.sidecars[folder], key)
 	b.onCreate(key)
 	return nil
 }
 
 func (b *bucket) List(ctx context.Context, prefix string) (keys []string, err error) {
 	err = b.gate(ctx, "list "+prefix, func() error {
-		keys = slices.DeleteFunc(slices.Sorted(maps.Keys(b.objects)), func(key string) bool { return !strings.HasPrefix(key, prefix) })
+		keys = slices.DeleteFunc(slices.Clone(b.sidecars[prefix]), func(key string) bool { return b.objects[key].data == nil })
 		return nil
 	})
 	return keys, err

@@ -52,7 +52,7 @@ func newWorld(seed uint64, faultAt func(int) fault) *world {
 	w.settings.RetainDays, w.settings.UnsentFiles = 2, 4
 	w.settings.MaxPerMessage, w.settings.MaxPerConversation = 2, 3
 	w.table = &table{gate: w.gate, items: map[store.Key]store.Item{}, lagging: func() bool { return !w.calm && w.random.IntN(30) == 0 }}
-	w.bucket = &bucket{gate: w.gate, objects: map[string]object{}}
+	w.bucket = newBucket(w.gate)
 	w.oracle = newOracle(w.table, w.bucket, w.settings.Rules)
 	return w
 }
@@ -167,32 +167,32 @@ const (
 // decoders stands in for the sandbox.
 type decoders struct{}
 
-func passage(text string, sidecars map[string][]byte) media.Passage {
+func passageOf(text string) (passage media.Passage, sidecars map[string][]byte) {
 	object := media.NewObject([]byte(text), "text/plain")
-	sidecars[object.SHA256] = []byte(text)
-	return media.Passage{Object: object, JSONSize: object.Size, Tokens: 5, Lines: media.Range{First: 1, Last: 1}}
+	passage = media.Passage{Object: object, JSONSize: object.Size, Tokens: 5, Lines: media.Range{First: 1, Last: 1}}
+	return passage, map[string][]byte{object.SHA256: []byte(text)}
 }
 
 func (decoders) Prepare(ctx context.Context, original *io.SectionReader, t media.Type) (media.Facts, map[string][]byte, error) {
 	data, err := io.ReadAll(io.NewSectionReader(original.Outer()))
-	facts, sidecars := media.Facts{Kind: t.Kind, MIME: t.MIME}, map[string][]byte{}
+	facts := media.Facts{Kind: t.Kind, MIME: t.MIME}
 	switch string(data) {
 	case corrupt:
 		return facts, nil, media.Refuse(media.Corrupt, "it is")
 	case unreadable:
 		facts.Warnings = []media.Warning{{Code: media.WarnTextUnreadable, Message: "It is."}}
+		return facts, nil, err
 	case poison:
 		actorOf(ctx).crashed = true
 		return facts, nil, errInjected
-	default:
-		whole := passage(strings.ToUpper(string(data)), sidecars)
-		facts.Text = &media.Text{Whole: whole.Object, Lines: 1, Sent: whole, Preview: whole}
 	}
+	whole, sidecars := passageOf(strings.ToUpper(string(data)))
+	facts.Text = &media.Text{Whole: whole.Object, Lines: 1, Sent: whole, Preview: whole}
 	return facts, sidecars, err
 }
 
 // Render gives other bytes in each run, as a PDF writer may.
 func (decoders) Render(ctx context.Context, _ *io.SectionReader, _ media.Facts, _ media.Rendition) (media.Rendered, map[string][]byte, error) {
-	sidecars := map[string][]byte{}
-	return media.Rendered{Passage: new(passage(fmt.Sprint("by ", actorOf(ctx).id), sidecars))}, sidecars, nil
+	passage, sidecars := passageOf(fmt.Sprint("by ", actorOf(ctx).id))
+	return media.Rendered{Passage: &passage}, sidecars, nil
 }
