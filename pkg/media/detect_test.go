@@ -72,6 +72,7 @@ func samples() map[string]struct{ data, mime string } {
 		"Windows-1251 like AAC":   {"\xFF\xF1\xED\xEE \xE8 \xF2\xE5\xEF\xEB\xEE", "text/plain"},
 		"log with escapes":        {"\x1B[31mFAIL\x1B[0m\a 10%\b\b\b99%\x1B(B\x0F\n", "text/plain"},
 		"log with a few zeros":    {strings.Repeat("started\n", 100) + "\x00\x00\x00started\n", "text/plain"},
+		"note with a zero":        {"Buy milk.\x00\n", "text/plain"},
 		"fields split by SOH":     {"8=FIX.4.2\x019=65\x0135=A\x0149=SERVER\x01", "text/plain"},
 		"character cut by a read": {"\x01" + strings.Repeat("日本語\x01日本語", 9000), "text/plain"},
 		"BM":                      {"BMW sales rose by a tenth in the spring.\n", "text/plain"},

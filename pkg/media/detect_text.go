@@ -27,8 +27,8 @@ func IsText(data []byte) bool {
 		return true
 	}
 	// Binary data is next to never valid UTF-8, so what is valid may have more:
-	// control codes that separate fields, or the zeros that a crash leaves in a log.
-	return zeros <= len(data)/100 && controls <= len(data)/4 && utf8.Valid(withoutLastRune(data))
+	// control codes that separate fields, or the odd zero that an export leaves.
+	return zeros <= 8+len(data)/100 && zeros+controls <= len(data)/4 && utf8.Valid(withoutLastRune(data))
 }
 
 func withoutLastRune(data []byte) []byte {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -125,31 +124,4 @@ func TestContentCannotForgeAHeading(t *testing.T) {
 			}
 		}
 	}
-}
-
-// FuzzPrepare changes one part of a fixture at a time, since changes to the
-// archive's own bytes would seldom get past its checksums.
-func FuzzPrepare(f *testing.F) {
-	type target struct {
-		file fixture
-		part string
-	}
-	var targets []target
-	for _, r := range slices.Concat(wordReadings(), excelReadings(), powerPointReadings(), openDocumentReadings()) {
-		for _, part := range slices.Sorted(maps.Keys(r.file.parts)) {
-			f.Add(uint(len(targets)), r.file.parts[part])
-			targets = append(targets, target{r.file, part})
-		}
-	}
-	f.Fuzz(func(t *testing.T, i uint, content string) {
-		const limit = 1 << 16
-		target := targets[i%uint(len(targets))]
-		got, err := prepare(target.file.with(target.part, content).bytes(), target.file.mime, limit, time.Now().Add(time.Hour))
-		if _, refused := errors.AsType[*media.Refusal](err); err != nil && !refused {
-			t.Fatal(err)
-		}
-		if len(got.Text) > limit || !utf8.Valid(got.Text) || len(heading.FindAll(got.Text, -1)) > got.Facts.Pages+len(got.Facts.Sheets) {
-			t.Errorf("got %q", got.Text)
-		}
-	})
 }

@@ -33,7 +33,11 @@ func (f fixture) bytes() []byte {
 	var file bytes.Buffer
 	w := zip.NewWriter(&file)
 	for _, name := range slices.Sorted(maps.Keys(f.parts)) {
-		part, _ := w.Create(name)
+		header := &zip.FileHeader{Name: name}
+		if len(f.parts[name]) > 1<<16 {
+			header.Method = zip.Deflate
+		}
+		part, _ := w.CreateHeader(header)
 		_, _ = io.WriteString(part, f.parts[name])
 	}
 	w.Close()
