@@ -24,19 +24,47 @@ const parallelFetches = 16
 // goroutines, and does not change the bytes that fetch returns. After an error
 // the Expansion is as it was.
 func (e *Expansion) Inline(ctx context.Context, fetch func(context.Context, Blob) ([]byte, error)) error {
-	gaps, err := e.findGaps()
+	f, err := e.fetchFilling(ctx, fetch)
 	if err != nil {
 		return err
 	}
-	content, err := fetchOnce(ctx, e.Blobs, fetch)
-	if err != nil {
-		return err
-	}
-	for part, partGaps := range gaps {
-		*part = fill(*part, partGaps, content)
+	for part := range f.gaps {
+		*part = f.appendPart(make([]byte, 0, f.size(part)), part)
 	}
 	e.Blobs = nil
 	return nil
+}
+
+// AppendJSON appends the Expansion as compact JSON. Unlike [json.Marshal] it
+// copies each part as it is, without checking it or escaping <, > and &, and it
+// writes a nil list or map as an empty one.
+func (e *Expansion) AppendJSON(dst []byte) ([]byte, error) {
+	return e.appendJSON(dst, filling{})
+}
+
+// AppendInlineJSON gives the bytes of Inline and then AppendJSON, but encodes
+// each blob straight into dst, and leaves the Expansion as it is.
+func (e *Expansion) AppendInlineJSON(ctx context.Context, dst []byte, fetch func(context.Context, Blob) ([]byte, error)) ([]byte, error) {
+	f, err := e.fetchFilling(ctx, fetch)
+	if err != nil {
+		return dst, err
+	}
+	inlined := *e
+	inlined.Blobs = nil
+	return inlined.appendJSON(dst, f)
+}
+
+// filling is what goes into the parts, and where.
+type filling struct {
+	gaps    map[*json.RawMessage][]gap // in order
+	content map[string]*[]byte         // by hash
+}
+
+func (e *Expansion) fetchFilling(ctx context.Context, fetch func(context.Context, Blob) ([]byte, error)) (f filling, err error) {
+	if f.gaps, err = e.findGaps(); err == nil {
+		f.content, err = fetchOnce(ctx, e.Blobs, fetch)
+	}
+	return f, err
 }
 
 // gap is the place in a part, just before a closing quote, where a blob goes.
@@ -62,6 +90,9 @@ func (e *Expansion) findGaps() (map[*json.RawMessage][]gap, error) {
 			}
 			gaps[part] = append(gaps[part], gap{offset, blob})
 		}
+	}
+	for _, inPart := range gaps {
+		slices.SortStableFunc(inPart, func(a, b gap) int { return cmp.Compare(a.offset, b.offset) })
 	}
 	return gaps, nil
 }
@@ -131,26 +162,29 @@ func fetchOnce(ctx context.Context, blobs []Blob, fetch func(context.Context, Bl
 	return content, group.Wait()
 }
 
-// fill copies a part, encoding each blob straight into its gap.
-func fill(part json.RawMessage, gaps []gap, content map[string]*[]byte) json.RawMessage {
-	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(a.offset, b.offset) })
-	size := len(part)
-	for _, g := range gaps {
-		// Exact for base64, and room for the escapes of ordinary text.
-		size += base64.StdEncoding.EncodedLen(len(*content[g.blob.SHA256])) + 2*len(g.blob.Suffix) + len(`""`)
+// size is exact for base64, and leaves room for the escapes of ordinary text.
+func (f filling) size(part *json.RawMessage) int {
+	size := len(*part)
+	for _, g := range f.gaps[part] {
+		size += base64.StdEncoding.EncodedLen(len(*f.content[g.blob.SHA256])) + 2*len(g.blob.Suffix) + len(`""`)
 	}
-	out, copied := make([]byte, 0, size), 0
-	for _, g := range gaps {
-		out = append(out, part[copied:g.offset]...)
+	return size
+}
+
+// appendPart copies a part, encoding each blob straight into its gap.
+func (f filling) appendPart(dst []byte, part *json.RawMessage) []byte {
+	copied := 0
+	for _, g := range f.gaps[part] {
+		dst = append(dst, (*part)[copied:g.offset]...)
 		copied = g.offset
-		if data := *content[g.blob.SHA256]; g.blob.Encoding == EncodingBase64 {
-			out = base64.StdEncoding.AppendEncode(out, data)
+		if data := *f.content[g.blob.SHA256]; g.blob.Encoding == EncodingBase64 {
+			dst = base64.StdEncoding.AppendEncode(dst, data)
 		} else {
-			out = appendEscaped(out, data)
+			dst = appendEscaped(dst, data)
 		}
-		out = appendEscaped(out, []byte(g.blob.Suffix))
+		dst = appendEscaped(dst, []byte(g.blob.Suffix))
 	}
-	return append(out, part[copied:]...)
+	return append(dst, (*part)[copied:]...)
 }
 
 // appendEscaped appends text as it stands inside a JSON string.
@@ -161,24 +195,21 @@ func appendEscaped(dst, text []byte) []byte {
 	return slices.Delete(dst[:len(dst)-1], start, start+1)
 }
 
-// AppendJSON appends the Expansion as compact JSON. Unlike [json.Marshal] it
-// copies each part as it is, without checking it or escaping <, > and &, and it
-// writes a nil list or map as an empty one.
-func (e *Expansion) AppendJSON(dst []byte) ([]byte, error) {
+func (e *Expansion) appendJSON(dst []byte, f filling) ([]byte, error) {
 	// The frame is the answer with a one-byte placeholder for each raw value.
 	type hole struct {
-		end   int
-		value json.RawMessage
+		end  int
+		part *json.RawMessage
 	}
 	var holes []hole
 	size := 0
-	leaveHole := jsonv2.MarshalToFunc(func(enc *jsontext.Encoder, value json.RawMessage) error {
-		if len(value) == 0 {
+	leaveHole := jsonv2.MarshalToFunc(func(enc *jsontext.Encoder, part *json.RawMessage) error {
+		if len(*part) == 0 {
 			return errors.New("a part is empty")
 		}
 		err := enc.WriteToken(jsontext.Int(0))
-		holes = append(holes, hole{int(enc.OutputOffset()), value})
-		size += len(value)
+		holes = append(holes, hole{int(enc.OutputOffset()), part})
+		size += f.size(part)
 		return err
 	})
 	frame, err := jsonv2.Marshal(e, json.DefaultOptionsV1(), jsonv2.WithMarshalers(leaveHole),
@@ -189,7 +220,7 @@ func (e *Expansion) AppendJSON(dst []byte) ([]byte, error) {
 
 	dst, copied := slices.Grow(dst, len(frame)+size), 0
 	for _, h := range holes {
-		dst = append(append(dst, frame[copied:h.end-1]...), h.value...)
+		dst = f.appendPart(append(dst, frame[copied:h.end-1]...), h.part)
 		copied = h.end
 	}
 	return append(dst, frame[copied:]...), nil

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -51,12 +53,19 @@ func TestInlineFillsEveryPointerAndFetchesOnce(t *testing.T) {
 			{SHA256: "txt", Encoding: wire.EncodingBase64, Pointers: []string{"/items/1/parts/1"}},
 		},
 	}
+	content := map[string][]byte{"png": {0xff, 0, 1, 2}, "txt": []byte(`"é" & \`)}
+	inOneStep, err := e.AppendInlineJSON(t.Context(), nil, func(_ context.Context, blob wire.Blob) ([]byte, error) {
+		return content[blob.SHA256], nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 	var fetched sync.Map
-	err := e.Inline(t.Context(), func(_ context.Context, blob wire.Blob) ([]byte, error) {
+	err = e.Inline(t.Context(), func(_ context.Context, blob wire.Blob) ([]byte, error) {
 		if _, again := fetched.LoadOrStore(blob.SHA256, true); again {
 			t.Errorf("fetched %s twice", blob.SHA256)
 		}
-		return map[string][]byte{"png": {0xff, 0, 1, 2}, "txt": []byte(`"é" & \`)}[blob.SHA256], nil
+		return content[blob.SHA256], nil
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -68,8 +77,8 @@ func TestInlineFillsEveryPointerAndFetchesOnce(t *testing.T) {
 		},
 		Inserts: []wire.Insert{{Messages: parts(`{"content":[{"url":"data:;base64,/wABAg=="},{"url":"/wABAg=="}]}`)}},
 	}
-	if got, want := encode(t, e), encode(t, want); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	if got, want := encode(t, e), encode(t, want); got != want || string(inOneStep) != want {
+		t.Errorf("got  %s\nand  %s\nwant %s", got, inOneStep, want)
 	}
 }
 
@@ -157,17 +166,32 @@ func TestAppendJSONAgreesWithEncodingJSON(t *testing.T) {
 }
 
 // BenchmarkInline sets a whole inline answer for 20 photos beside the least
-// that any answer costs: a copy of each object, and its base64.
+// that any answer costs: reading each object over HTTP, and its base64.
 func BenchmarkInline(b *testing.B) {
 	const photos = 20
 	photo := make([]byte, 400_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(photo)
-	read := func(context.Context, wire.Blob) ([]byte, error) { return bytes.Clone(photo), nil }
+	bucket := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(photo) }))
+	defer bucket.Close()
+	bucket.Client().Transport.(*http.Transport).MaxIdleConnsPerHost = photos
+	read := func(context.Context, wire.Blob) ([]byte, error) {
+		resp, err := bucket.Client().Get(bucket.URL)
+		if err != nil {
+			return nil, err
+		}
+		defer resp.Body.Close()
+		data := bytes.NewBuffer(make([]byte, 0, len(photo)+bytes.MinRead))
+		_, err = data.ReadFrom(resp.Body)
+		return data.Bytes(), err
+	}
 
 	b.Run("floor", func(b *testing.B) {
 		for b.Loop() {
 			for range photos {
-				data, _ := read(b.Context(), wire.Blob{})
+				data, err := read(b.Context(), wire.Blob{})
+				if err != nil {
+					b.Fatal(err)
+				}
 				base64.StdEncoding.AppendEncode(nil, data)
 			}
 		}
@@ -180,10 +204,7 @@ func BenchmarkInline(b *testing.B) {
 				e.Blobs = append(e.Blobs, wire.Blob{SHA256: fmt.Sprint(i), Encoding: wire.EncodingBase64,
 					Pointers: []string{fmt.Sprintf("/items/%d/parts/0/image/source/bytes", i)}})
 			}
-			if err := e.Inline(b.Context(), read); err != nil {
-				b.Fatal(err)
-			}
-			if _, err := e.AppendJSON(nil); err != nil {
+			if _, err := e.AppendInlineJSON(b.Context(), nil, read); err != nil {
 				b.Fatal(err)
 			}
 		}
