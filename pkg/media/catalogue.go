@@ -82,6 +82,8 @@ var catalogue = [...]entry{
 	{KindAudio, "audio/flac", ".flac", "a FLAC recording"},
 	{KindAudio, "audio/ogg", ".ogg .oga .opus", "an Ogg recording"},
 	{KindAudio, "audio/mp4", ".m4a .m4b", "an M4A recording"},
+	{KindAudio, "audio/x-ms-wma", ".wma", "a Windows Media recording"},
+	{KindAudio, "audio/3gpp", ".3ga", "a 3GPP recording"},
 	{KindAudio, "audio/webm", ".webm .weba", "a WebM recording"},
 
 	{KindVideo, "video/mp4", ".mp4 .m4v", "an MP4 video"},

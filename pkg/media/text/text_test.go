@@ -8,7 +8,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode/utf32"
 
@@ -27,7 +26,7 @@ func prepare(t testing.TB, data string) media.Prepared {
 
 func encode(t testing.TB, name, s string) string {
 	t.Helper()
-	var enc encoding.Encoding = utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	enc := utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
 	if name != "utf-32le" {
 		enc, _ = htmlindex.Get(name)
 	}

@@ -116,7 +116,7 @@ func (s *story) block(x *xmlwalk.Walker, name string) {
 // isWrapper reports whether an element's children count as its parent's.
 func isWrapper(name string) bool {
 	switch name {
-	case "sdt", "sdtContent", "customXml", "smartTag", "ins", "moveTo", "fldSimple", "dir", "bdo":
+	case "sdt", "sdtContent", "customXml", "smartTag", "ins", "moveTo", "dir", "bdo":
 		return true
 	}
 	return false

@@ -2,6 +2,7 @@ package docx
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/attache/attache/pkg/media/office/internal/markdown"
 	"github.com/attache/attache/pkg/media/office/internal/ooxml"
@@ -19,16 +20,9 @@ func (s *story) inline(x *xmlwalk.Walker, name string) {
 	case "r":
 		s.run(x, s.base)
 	case "hyperlink":
-		// A link without a relationship leads to a place in this document.
-		if s.link = s.part.Target(x.Attr(":id")); s.link != "" && x.Attr("anchor") != "" {
-			s.link += "#" + x.Attr("anchor")
-		}
-		s.inlines(x)
-		s.link = ""
+		s.linked(x, strings.TrimSuffix(s.part.Target(x.Attr(":id"))+"#"+x.Attr("anchor"), "#"))
 	case "fldSimple":
-		s.link = cmp.Or(linkOf(x.Attr("instr")), s.link)
-		s.inlines(x)
-		s.link = ""
+		s.linked(x, linkOf(x.Attr("instr")))
 	case "oMath", "oMathPara":
 		s.line.Plain(ooxml.Equation(x))
 	case "AlternateContent":
@@ -38,6 +32,13 @@ func (s *story) inline(x *xmlwalk.Walker, name string) {
 			s.inlines(x)
 		}
 	}
+}
+
+func (s *story) linked(x *xmlwalk.Walker, url string) {
+	outer := s.link
+	s.link = cmp.Or(url, outer)
+	s.inlines(x)
+	s.link = outer
 }
 
 func (s *story) run(x *xmlwalk.Walker, style markdown.Style) {

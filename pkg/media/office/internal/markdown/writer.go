@@ -33,11 +33,14 @@ type Writer struct {
 
 // scope is where blocks are going: to the document, or to a capture.
 type scope struct {
+	// start is where the scope's text begins in the output.
 	start    int
 	captured bool
-	flat     bool
-	inList   bool
-	cut      bool
+	// flat asks for plain lines, since a cell or a note can hold no blocks.
+	flat   bool
+	inList bool
+	// cut says that something did not fit.
+	cut bool
 }
 
 // stopRoom is kept free for the line that says why the text stops.

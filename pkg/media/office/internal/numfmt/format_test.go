@@ -70,6 +70,16 @@ func TestShow(t *testing.T) {
 	}
 }
 
+func TestBuiltin(t *testing.T) {
+	for id, want := range map[int]string{
+		0: "43363.5", 4: "43,363.50", 7: "$43,363.50", 14: "2018-09-20", 20: "12:00", 22: "2018-09-20 12:00", 31: "2018-09-20", 49: "43363.5",
+	} {
+		if got := Builtin(id).Show("43363.5", false); got != want {
+			t.Errorf("format %d gives %q, want %q", id, got, want)
+		}
+	}
+}
+
 func FuzzShow(f *testing.F) {
 	for _, c := range cases {
 		value, _ := strconv.ParseFloat(c.stored, 64)

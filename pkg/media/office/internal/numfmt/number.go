@@ -143,7 +143,7 @@ func fraction(value float64, before, after []token) string {
 		before = before[:len(before)-1]
 	}
 	var pattern string
-	for len(after) > 0 && (after[0].isDigit() || len(after[0].literal) == 1 && strings.Contains("123456789", after[0].literal)) {
+	for len(after) > 0 && (after[0].isDigit() || len(after[0].literal) == 1 && strings.ContainsAny(after[0].literal, "123456789")) {
 		pattern, after = pattern+after[0].text(), after[1:]
 	}
 	whole, part := math.Modf(value)
