@@ -22,15 +22,26 @@ const (
 	Region    = "us-east-1"
 	Account   = "123456789012"
 	accessKey = "test"
-	secretKey = "not-a-secret"
 )
+
+// OtherServer is the URL of a server, such as LocalStack, that stands in for
+// MinIO and moto. It is "" unless the caller runs one.
+func OtherServer() string { return os.Getenv("ATTACHE_TEST_ENDPOINT") }
+
+// LocalStack checks signatures against "test", which MinIO finds too short.
+func secretKey() string {
+	if OtherServer() != "" {
+		return "test"
+	}
+	return "not-a-secret"
+}
 
 // Config points an SDK client at endpoint.
 func Config(endpoint string) aws.Config {
 	return aws.Config{
 		Region:       Region,
 		BaseEndpoint: &endpoint,
-		Credentials:  credentials.NewStaticCredentialsProvider(accessKey, secretKey, ""),
+		Credentials:  credentials.NewStaticCredentialsProvider(accessKey, secretKey(), ""),
 	}
 }
 
@@ -42,7 +53,7 @@ func Command(t testing.TB, endpoint, name string, args ...string) *exec.Cmd {
 		"PATH=" + os.Getenv("PATH"),
 		"HOME=" + t.TempDir(),
 		"AWS_ACCESS_KEY_ID=" + accessKey,
-		"AWS_SECRET_ACCESS_KEY=" + secretKey,
+		"AWS_SECRET_ACCESS_KEY=" + secretKey(),
 		"AWS_REGION=" + Region,
 		"AWS_ENDPOINT_URL=" + endpoint,
 		"AWS_EC2_METADATA_DISABLED=true",

@@ -36,7 +36,7 @@ func Moto(t testing.TB) string {
 func MinIO(t testing.TB) string {
 	address := FreeAddress()
 	cmd := Command(t, Nowhere, "minio", "server", "--quiet", "--address", address, "--console-address", FreeAddress(), t.TempDir())
-	cmd.Env = append(cmd.Env, "MINIO_ROOT_USER="+accessKey, "MINIO_ROOT_PASSWORD="+secretKey, "MINIO_UPDATE=off", "MINIO_BROWSER=off")
+	cmd.Env = append(cmd.Env, "MINIO_ROOT_USER="+accessKey, "MINIO_ROOT_PASSWORD="+secretKey(), "MINIO_UPDATE=off", "MINIO_BROWSER=off")
 	if err := Serve(t, cmd, address); err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,13 @@
+// Command prune is the Lambda function that deletes, on a schedule, what is due.
+package main
+
+import (
+	"github.com/attache/attache/internal/cloud"
+	"github.com/attache/attache/internal/cloud/invoke"
+)
+
+func main() {
+	f := cloud.New()
+	f.Runner = invoke.New(f)
+	f.Serve(cloud.Prune(f))
+}

@@ -1,0 +1,59 @@
+//go:build aws
+
+package stacktest_test
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/prune"
+	"github.com/attache/attache/pkg/wire"
+)
+
+const day = 24 * time.Hour
+
+// A PUT that is slow enough ends after its record has been purged.
+func deletesStrayOriginal(s session) {
+	key := s.place(ledger.NewID(time.Now())).Original()
+	s.put(s3.NewFromConfig(s.stack.Operator), key)
+	s.stack.Functions["process"].Settle()
+	if left := s.objects(key); len(left) != 0 {
+		s.Errorf("still stored: %q", left)
+	}
+}
+
+func recoversLostEvent(s session) {
+	arrived := s.uploadQuietly()
+	abandoned, err := s.files.Create(s.Context(), wire.CreateRequest{Name: fileName + ".txt", Size: 1})
+	must(s, err)
+
+	s.pruneAfter(2 * time.Hour)
+	s.wantStatus(arrived, wire.Ready)
+	s.wantStatus(abandoned.ID, wire.Rejected)
+}
+
+func prunesUnusedFiles(s session) {
+	file := s.upload(".png", noise(2, 2000, 20))
+	s.expand(wire.Ref{ID: file.ID})
+	if stored := s.objects(file.ID); len(stored) != 2 {
+		s.Fatalf("stored: %q, want an original and a sidecar", stored)
+	}
+
+	// With no dry_run, a run as of another time only counts.
+	if report := invoke[prune.Report](s, "prune", map[string]any{"as_of": time.Now().Add(99 * day)}); report.Unused == 0 {
+		s.Errorf("a dry run: %+v", report)
+	}
+	s.pruneAfter(29 * day)
+	s.wantStatus(file.ID, wire.Ready)
+
+	s.pruneAfter(32 * day)
+	s.pruneAfter(33 * day)
+	if item := s.expand(wire.Ref{ID: file.ID})[0]; item.As != wire.AsNote {
+		s.Errorf("a pruned file goes as %s", item.As)
+	}
+	if left := s.objects(file.ID); len(left) != 0 {
+		s.Errorf("still stored: %q", left)
+	}
+}

@@ -1,0 +1,81 @@
+# Building for Lambda, deploying, and testing on AWS-compatible servers.
+
+ARCHITECTURE ?= x86_64
+# CDK_FLAGS goes to the CDK: make deploy CDK_FLAGS='-c retain_days=90'
+CDK_FLAGS ?=
+
+CDK_VERSION := 2.1149.0
+CDK_DIR := $(TOOLS)/cdk-$(CDK_VERSION)/node_modules/.bin
+CDK = CDK_DISABLE_CLI_TELEMETRY=true CDK_DISABLE_VERSION_CHECK=true $(CDK_DIR)/cdk --no-notices
+
+RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
+RIE_DIR := $(TOOLS)/aws-lambda-rie-$(RIE_VERSION)
+
+SERVERS := minio-server=2025.01.20.14.49.07 moto=5.1.22 flask flask-cors cfn-lint=1.47.1
+SERVERS_DIR := $(TOOLS)/aws-servers-$(firstword $(shell echo $(SERVERS) | cksum))
+
+# $(call require,PROGRAM,WHERE TO GET IT)
+require = @command -v $(1) >/dev/null || { echo "$(1) is missing: $(2)" >&2; exit 1; }
+
+export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
+
+.PHONY: zips synth bootstrap deploy test-aws test-localstack bench-cold-start sam-invoke aws-tools assemblies
+
+build: zips
+
+zips:
+	go run ./infra/bundle/zips -architecture $(ARCHITECTURE) -out dist
+
+# The stack looks nothing up, so synthesis is kept from finding an account.
+synth: $(CDK_DIR)/cdk
+	AWS_EC2_METADATA_DISABLED=true $(CDK) synth --quiet --lookups=false $(CDK_FLAGS)
+
+bootstrap deploy: $(CDK_DIR)/cdk
+	$(CDK) $@ $(CDK_FLAGS)
+
+# The tests reach no account, whatever the caller's environment holds.
+OFFLINE := AWS_ACCESS_KEY_ID=dummy AWS_SECRET_ACCESS_KEY=dummy AWS_SESSION_TOKEN= AWS_PROFILE= AWS_REGION=us-east-1 \
+	AWS_ENDPOINT_URL=http://127.0.0.1:9 AWS_EC2_METADATA_DISABLED=true
+AWS_TEST = $(OFFLINE) PATH="$(CDK_DIR):$(RIE_DIR):$$PATH:$(SERVERS_DIR)/bin" go test -tags=nodynamic,aws -count=1 -timeout=30m
+
+aws-tools: $(CDK_DIR)/cdk $(RIE_DIR)/aws-lambda-rie $(SERVERS_DIR)/installed
+
+# What the tests run: the stack with no settings, and with every optional part.
+assemblies: $(CDK_DIR)/cdk
+	rm -rf cdk.out
+	@$(OFFLINE) $(CDK) synth --quiet
+	@$(OFFLINE) $(CDK) synth --quiet --output cdk.out/options -c zips=cdk.out/attache-x86_64 \
+		-c gemini_secret=attache/gemini -c alarm_email=ops@example.com
+
+test-aws: aws-tools assemblies
+	@$(AWS_TEST) -p 1 ./internal/store/dynamo ./internal/cloud/... ./infra/...
+
+LOCALSTACK ?= http://127.0.0.1:4566
+
+test-localstack: $(CDK_DIR)/cdk $(RIE_DIR)/aws-lambda-rie assemblies
+	ATTACHE_TEST_ENDPOINT=$(LOCALSTACK) $(AWS_TEST) -run '^TestStack$$' ./infra/stacktest
+
+bench-cold-start: aws-tools assemblies
+	$(AWS_TEST) -run '^$$' -bench ColdStart -benchtime 100x ./infra/stacktest
+
+# make sam-invoke EVENT=events/process/s3-test.json SAM_FLAGS='--env-vars env.json'
+EVENT ?= events/process/s3-test.json
+TEMPLATE ?= cdk.out/Attache.template.json
+
+sam-invoke: synth
+	$(call require,sam,install the AWS SAM CLI and Docker)
+	SAM_CLI_TELEMETRY=0 sam local invoke --template $(TEMPLATE) --event $(EVENT) $(SAM_FLAGS) \
+		$$(grep -ioE '"Service$(notdir $(patsubst %/,%,$(dir $(EVENT))))[0-9a-f]{8}"' $(TEMPLATE) | head -1 | tr -d '"')
+
+$(CDK_DIR)/cdk:
+	$(call require,node,the CDK needs Node.js 20 or later)
+	$(call require,npm,it comes with Node.js)
+	npm install --silent --no-audit --no-fund --no-update-notifier --prefix $(TOOLS)/cdk-$(CDK_VERSION) aws-cdk@$(CDK_VERSION)
+
+$(RIE_DIR)/aws-lambda-rie:
+	GOBIN=$(@D) go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@$(RIE_VERSION)
+
+$(SERVERS_DIR)/installed:
+	$(call require,micromamba,it installs MinIO and moto; see https://mamba.readthedocs.io)
+	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge $(SERVERS)
+	touch $@
