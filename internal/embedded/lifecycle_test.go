@@ -80,9 +80,7 @@ func TestFilesOutliveARestartAndGoWhenUnused(t *testing.T) {
 	wantReport(t, pruneIn(t, server, 30*day-time.Minute, nil), prune.Report{})
 	wantReport(t, pruneIn(t, server, 31*day, nil, "--dry-run"), prune.Report{Unused: 3})
 	wantReport(t, pruneIn(t, server, 31*day, nil), prune.Report{Unused: 3, Purged: 3})
-	if left := storedObjects(t, server.Dir); len(left) > 0 {
-		t.Errorf("objects are left: %v", left)
-	}
+	wantNothingStored(t, server.Dir, user.User)
 	restart(t, server)
 	for _, item := range user.Expand(req).Items {
 		if item.As != wire.AsNote || item.Reason == "" || e2e.Open(t, item).Text == "" {
@@ -126,9 +124,7 @@ func TestDeletionLeavesNothingAfterTwoHours(t *testing.T) {
 	other.Call("DELETE", "/v1/conversations/chat", nil).Want(http.StatusNoContent)
 
 	wantReport(t, pruneIn(t, server, 2*time.Hour, nil), prune.Report{Orphaned: 4, Conversations: 1, Users: 1, Purged: 8})
-	if left := storedObjects(t, server.Dir); len(left) > 0 {
-		t.Errorf("objects are left: %v", left)
-	}
+	wantNothingStored(t, server.Dir, erased.User, other.User)
 }
 
 func TestFolderIsPrivateAndLogsHoldNoSecrets(t *testing.T) {

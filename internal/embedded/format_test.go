@@ -1,0 +1,157 @@
+package embedded_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/attache/attache/internal/e2e"
+	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/servetest"
+	"github.com/attache/attache/internal/store/bolt"
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+	"github.com/attache/attache/samples"
+)
+
+var newFixture = flag.Bool("new-fixture", false, "write the data folder of the present format version")
+
+// A fixture is a zipped data folder, with the listing of one user's
+// conversation "chat" beside its contents. Once released, it is never rewritten.
+const (
+	fixtureUser    = "fixture"
+	fixtureListing = "listing.json"
+)
+
+func fixturePath(version int) string { return fmt.Sprintf("testdata/format-%d.zip", version) }
+
+func listChat(user e2e.Caller) []wire.Attachment {
+	return e2e.Decode[wire.AttachmentList](user.Call("GET", "/v1/conversations/chat/attachments", nil), http.StatusOK).Attachments
+}
+
+// chatWithARead expands every file, and a read that needs a rendition.
+func chatWithARead(files []wire.Attachment) wire.ExpandRequest {
+	req := e2e.Request()
+	for _, file := range files {
+		req.Refs = append(req.Refs, wire.Ref{ID: file.ID})
+		if file.Kind == media.KindPDF {
+			req.Refs = append(req.Refs, wire.Ref{ID: file.ID, Read: map[string]any{"find": "fog"}})
+		}
+	}
+	return req
+}
+
+func TestEveryFormatVersionOpens(t *testing.T) {
+	if *newFixture {
+		writeFixture(t)
+	}
+	for version := 1; version <= ledger.FormatVersion; version++ {
+		t.Run(fmt.Sprint(version), func(t *testing.T) { openFixture(t, fixturePath(version)) })
+	}
+}
+
+func openFixture(t *testing.T, path string) {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	dir := t.TempDir()
+	var want []wire.Attachment
+	listing, err := fs.ReadFile(archive, fixtureListing)
+	if err := errors.Join(err, json.Unmarshal(listing, &want), os.CopyFS(dir, archive)); err != nil {
+		t.Fatal(err)
+	}
+
+	server := servetest.Start(t, servetest.Options{Dir: dir, Env: []string{"ATTACHE_RETAIN_DAYS=0"}})
+	user := e2e.Caller{T: t, URL: server.URL, Credential: server.APIKey, User: fixtureUser}
+	files := listChat(user)
+	if diff := cmp.Diff(want, files, cmpopts.IgnoreFields(wire.Attachment{}, "DownloadURL", "PreviewURL")); diff != "" || len(files) == 0 {
+		t.Fatalf("the records changed (-stored +now):\n%s", diff)
+	}
+	status := map[string]wire.Status{}
+	for _, file := range files {
+		if status[file.ID] = file.Status; file.Status != wire.Ready {
+			continue
+		}
+		if media.NewObject(e2e.Fetch(t, "GET", file.DownloadURL, nil, nil).Body, "").SHA256 != file.SHA256 {
+			t.Errorf("%s has other bytes", file.Name)
+		}
+		if again := user.Create(wire.CreateRequest{Name: "again", Size: file.Size, SHA256: file.SHA256}); again.Status != wire.Ready {
+			t.Errorf("%s is no longer known by its hash", file.Name)
+		}
+	}
+	for _, item := range user.Expand(chatWithARead(files)).Items {
+		if (item.As == wire.AsNote) != (status[item.ID] == wire.Rejected) {
+			t.Errorf("%s, which is %s, goes as %s: %s", item.ID, status[item.ID], item.As, item.Reason)
+		}
+	}
+
+	// The deletions that were under way finish too.
+	user.Call("DELETE", "/v1/user", nil).Want(http.StatusNoContent)
+	pruneIn(t, server, day, nil)
+	wantNothingStored(t, dir, fixtureUser, "erased")
+}
+
+func wantNothingStored(t *testing.T, dir string, users ...string) {
+	t.Helper()
+	if left := storedObjects(t, dir); len(left) > 0 {
+		t.Errorf("objects are left: %v", left)
+	}
+	table, err := bolt.Open(filepath.Join(dir, "table.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer table.Close()
+	for _, user := range users {
+		if left, err := table.List(t.Context(), string(ledger.HashUser(user)), "", "", 1); err != nil || len(left) > 0 {
+			t.Errorf("%s has records left (error: %v)", user, err)
+		}
+	}
+}
+
+// writeFixture leaves a record of every sort in a folder.
+func writeFixture(t *testing.T) {
+	server := servetest.Start(t, servetest.Options{})
+	user := e2e.Caller{T: t, URL: server.URL, Credential: server.APIKey, User: fixtureUser}
+	ids := append(user.UploadSamples(),
+		user.Send(wire.CreateRequest{Name: "Café.csv", RetainDays: new(0), RequestID: "0123456789abcdef"}, []byte("plat;prix\ncr\xe8me br\xfbl\xe9e;7\nth\xe9 gla\xe7\xe9;4\n")).ID,
+		user.Send(wire.CreateRequest{Name: "cut.jpg"}, samples.Photo[:999]).ID,
+		user.Upload("the same notes.txt", samples.Notes).ID)
+	user.Attach("chat", "message", ids...).Want(http.StatusOK)
+	user.Attach("deleted", "", ids[0], user.Upload("orphan.txt", []byte("orphan")).ID).Want(http.StatusOK)
+	user.Call("DELETE", "/v1/conversations/deleted", nil).Want(http.StatusNoContent)
+	user.Create(wire.CreateRequest{Name: "never uploaded", Size: 1})
+	files := listChat(user)
+	user.Expand(chatWithARead(files))
+	user.User = "erased"
+	user.Upload("erased.txt", []byte("erased"))
+	user.Call("DELETE", "/v1/user", nil).Want(http.StatusNoContent)
+	server.Stop(t)
+
+	for i := range files {
+		files[i].DownloadURL, files[i].PreviewURL = "", ""
+	}
+	listing, err := json.MarshalIndent(files, "", "  ")
+	var zipped bytes.Buffer
+	archive := zip.NewWriter(&zipped)
+	err = errors.Join(err,
+		os.WriteFile(filepath.Join(server.Dir, fixtureListing), listing, 0o600),
+		os.Remove(filepath.Join(server.Dir, "url-key")),
+		archive.AddFS(os.DirFS(server.Dir)), archive.Close(),
+		os.WriteFile(fixturePath(ledger.FormatVersion), zipped.Bytes(), 0o644))
+	if err != nil {
+		t.Fatal(err)
+	}
+}
