@@ -99,6 +99,10 @@ func (r rule) check() error {
 		if _, err := path.Match(flatten(pattern), ""); err != nil {
 			return fmt.Errorf("models: %q: %w", pattern, err)
 		}
+		// On OpenRouter, a maker's name can be a host's too.
+		if name, err := parseModel(pattern); err == nil && !slices.Contains(r.Hosts, "openrouter") {
+			return fmt.Errorf("models: %q: %s goes in hosts, and only the rest in models", pattern, name.host)
+		}
 	}
 	for _, example := range r.Examples {
 		if _, err := parseModel(example); err != nil {

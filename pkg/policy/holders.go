@@ -21,8 +21,13 @@ func (h *holders) add(e *entry) { h.main = append(h.main, holder{e, e.seen}) }
 // reports whether any stepped.
 func (h *holders) release(f *fold, r resource, limit, goal int64) bool {
 	before := f.used[r]
+	trifle := limit/1000 + 1
+	if r == tokens {
+		// Enough to spare a preview or a short text, but no ordinary image.
+		trifle = min(limit/100+1, 1000)
+	}
 	for f.used[r] > goal && len(h.main) > 0 {
-		h.main = h.sweep(f, h.main, r, goal, limit/1000+1)
+		h.main = h.sweep(f, h.main, r, goal, trifle)
 	}
 	for f.used[r] > goal && len(h.trifles) > 0 {
 		h.trifles = h.sweep(f, h.trifles, r, goal, 0)

@@ -87,8 +87,12 @@ func (s *scope) sharp(edge int) media.Rendition {
 // tall reports whether the image is so narrow that scaling it to fit would
 // blur its text, as with a screenshot of a whole web page.
 func (m *mention) tall() bool {
-	return m.Facts.Height*2 >= m.Facts.Width*5 && m.Facts.Height > standardEdge*3/2 &&
-		m.Facts.Model.Width*3 < min(m.Facts.Width, standardEdge)*2
+	width, height := m.Facts.Width, m.Facts.Height
+	if height*2 < width*5 || height <= standardEdge*3/2 {
+		return false
+	}
+	scaled := width * min(m.Facts.Model.Height, m.usefulEdge()) / height
+	return scaled*3 < min(width, standardEdge)*2
 }
 
 func (l *ladder) offerTiles() {

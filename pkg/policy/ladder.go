@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"cmp"
+
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
 )
@@ -56,6 +58,7 @@ func (m *mention) ladder() []form {
 		l.ruleOut("files of this type cannot be read")
 	}
 	usable := len(l.forms) > 0
+	l.why = cmp.Or(l.why, whyNoRoom)
 	if usable && m.onDemand && !m.reading {
 		l.forms, l.why = l.forms[:0], whyUnread
 	}

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -14,8 +13,8 @@ import (
 type mention struct {
 	*scope
 	File
-	// title names the file to the model.
-	title string
+	// quoted is the file's name made safe, and title names it to the model.
+	quoted, title string
 
 	inToolResult, besideToolResult bool
 
@@ -27,7 +26,8 @@ type mention struct {
 }
 
 func (s *scope) mention(file File) *mention {
-	m := &mention{scope: s, File: file, title: quote(file.Name)}
+	quoted := quote(file.Name)
+	m := &mention{scope: s, File: file, quoted: quoted, title: quoted}
 	if s.readTool && file.Absence == "" {
 		m.title += " (id " + file.ID + ")"
 	}
@@ -68,8 +68,6 @@ func (m *mention) labelled(v *view, label string, p Piece, cost load) {
 
 func (m *mention) need(r media.Rendition) Need { return Need{FileID: m.ID, Rendition: r} }
 
-const whyUnread = "files are read on demand"
-
 // note is the form that describes a file and says why that is all.
 func (m *mention) note(usable bool) form {
 	return form{as: wire.AsNote, compose: func(why string, _ *Supplies) (v view) {
@@ -89,7 +87,9 @@ func (m *mention) note(usable bool) form {
 // advice tells a model what to do about a file that it did not get.
 func (m *mention) advice(why string, usable bool) string {
 	switch {
-	case usable && m.reading && why != whyNoRoom:
+	case m.reading && why == whyNoRoom:
+		return "If you still need it, read less at a time."
+	case m.reading && usable:
 		return "Try again with other arguments."
 	case usable && m.readTool:
 		return "To see it, call " + wire.ReadToolName + ` with {"id":"` + m.ID + `"}.`
@@ -99,12 +99,10 @@ func (m *mention) advice(why string, usable bool) string {
 	return "Do not guess at it."
 }
 
-const stubText = "[Attachment left out]"
-
 func (m *mention) stub() form {
 	return form{as: wire.AsNote, compose: func(why string, _ *Supplies) (v view) {
-		v.loseBecause("It is left out", cmp.Or(why, whyNoRoom))
-		v.say(stubText)
+		v.loseBecause("It is left out", why)
+		v.say("[Attachment left out]")
 		return v
 	}}
 }

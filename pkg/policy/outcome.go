@@ -28,7 +28,7 @@ func (e *entry) outcome(supplies *Supplies) outcome {
 	}
 	o := e.written(planned, planned.why, supplies)
 	o.stub = e.at == e.stub()
-	if e.forced && planned.why == whyNoRoom {
+	if e.forced && planned.why == whyNoRoom && len(o.losses) > 0 {
 		o.disclose("The limit is " + e.describe(e.forcedBy) + ".")
 	}
 	return o

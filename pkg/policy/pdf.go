@@ -3,20 +3,13 @@ package policy
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
 )
 
-const (
-	// pagesPerJob is the most page images that one rendition yields.
-	pagesPerJob = 20
-	// maxPageImages is the most that one mention of a scan sends.
-	maxPageImages = 2 * pagesPerJob
-	// unreadPageTokens is assumed of a page whose text could not be extracted.
-	unreadPageTokens = 1500
-)
+// unreadPageTokens is assumed of a page whose text could not be extracted.
+const unreadPageTokens = 1500
 
 // pdfText is what must be said of a PDF that goes as text.
 type pdfText struct {
@@ -44,7 +37,9 @@ func (l *ladder) offerPDF() {
 	if len(l.forms) == 0 {
 		text.why = l.why
 	}
-	if len(blank) > 0 && l.read.as == "" && !l.read.wantsText() && l.whyNoImages() == "" && (mostlyScanned || !overLimit) {
+	// A book that is over a limit goes as text, and its blank pages are not drawn.
+	drawn := len(blank) > 0 && (mostlyScanned || !overLimit)
+	if drawn && l.read.as == "" && !l.read.searches() && l.whyNoImages() == "" {
 		if l.read.pages == (media.Range{}) {
 			l.offerScan(text)
 		} else {
@@ -56,8 +51,8 @@ func (l *ladder) offerPDF() {
 		l.offerText(&text)
 	case l.read.wantsText() && l.whyNoImages() == "":
 		l.ruleOut(`there is no text there; ask for its pages with "as":"image"`)
-	case l.whyNoImages() != "" || l.read.wantsText():
-		l.ruleOut("it has no readable text, and " + cmp.Or(l.whyNoImages(), l.why))
+	case l.whyNoImages() != "":
+		l.ruleOut("it has no readable text, and " + l.whyNoImages())
 	}
 }
 
@@ -142,8 +137,12 @@ func (m *mention) document(shown media.Range, r media.Rendition) form {
 
 // warnOfPages gives the warnings that hold when the model sees the pages.
 func (m *mention) warnOfPages(v *view) string {
-	return v.warn(m.Facts.Warnings,
-		media.WarnPagesWithoutText, media.WarnFiguresLeftOut, media.WarnTextIncomplete, media.WarnTextUnreadable)
+	textual := []string{media.WarnPagesWithoutText, media.WarnFiguresLeftOut, media.WarnTextUnreadable}
+	// The one page of an XFA form is only a notice, which seeing it does not cure.
+	if m.Facts.Pages > 1 {
+		textual = append(textual, media.WarnTextIncomplete)
+	}
+	return v.warn(m.Facts.Warnings, textual...)
 }
 
 func (m *mention) pageTokens(n int64) int64 {
@@ -158,98 +157,4 @@ func (m *mention) pageTokens(n int64) int64 {
 		}
 		return r.PageTokens*n + text
 	})
-}
-
-// imageCounts lists how many of some pages to offer as images, most first.
-func (s *scope) imageCounts(wanted int) []int {
-	return halvings(int(min(int64(wanted), s.most[images], s.most[imagesAndDocuments], s.most[imagesAndPages])), 1)
-}
-
-// offerPages offers the pages that a read asks for as images.
-func (l *ladder) offerPages(asked media.Range) {
-	if why := l.whyNoImages(); why != "" {
-		l.ruleOut(why)
-		return
-	}
-	for i, n := range l.imageCounts(min(asked.Len(), pagesPerJob)) {
-		shown := media.Range{First: asked.First, Last: asked.First + n - 1}
-		needs := l.pageNeeds([]media.Range{shown})
-		l.offer(form{as: wire.AsPageImages, needs: needs, whole: shown == asked, fresh: len(l.forms) > 0, compose: func(why string, s *Supplies) (v view) {
-			v.coverage = span("page", shown, l.Facts.Pages)
-			var loss, next string
-			switch {
-			case shown != asked && i == 0:
-				why = "no more images fit in one read"
-				fallthrough
-			case shown != asked:
-				loss = v.loseBecause("This is only "+v.coverage, why)
-				next = l.nextCall(read{pages: media.Range{First: shown.Last + 1, Last: asked.Last}, as: asImage})
-			case shown.Len() < l.Facts.Pages:
-				loss = v.loseBecause("This is only "+v.coverage, whyAsked)
-			}
-			v.say(remark("PDF "+l.title+", as page images.", loss, l.warnOfPages(&v), next))
-			l.addPages(&v, needs, s)
-			return v
-		}})
-	}
-}
-
-// offerScan offers a PDF's text, if it has any, with images of its other pages.
-func (l *ladder) offerScan(text pdfText) {
-	blank := text.unseen
-	hasText := len(blank) < l.Facts.Pages
-	if hasText && l.previews() {
-		return
-	}
-	for i, n := range l.imageCounts(min(len(blank), maxPageImages)) {
-		shown, unseen := blank[:n], blank[n:]
-		needs := l.pageNeeds(runs(shown, pagesPerJob))
-		f := form{as: wire.AsPageImages, needs: needs, fresh: len(l.forms) > 0, whole: len(unseen) == 0}
-		f.stopgap = len(unseen) > 0 && !l.reading
-		f.compose = func(why string, s *Supplies) (v view) {
-			if hasText {
-				l.addPassage(&v, l.Facts.Text.Sent, whySent, &pdfText{why: cmp.Or(text.why, why)})
-				v.coverage += ", with images of " + pageList(shown)
-			} else {
-				v.coverage = pageList(shown) + " of " + strconv.Itoa(l.Facts.Pages)
-			}
-			label := "PDF " + l.title + ": " + v.disclose("Images stand for "+pageList(shown)+", where it has no readable text.")
-			if len(unseen) > 0 {
-				if i == 0 {
-					why = "no more page images fit"
-				}
-				next := read{pages: media.Range{First: unseen[0], Last: min(unseen[0]+n-1, l.Facts.Pages)}, as: asImage}
-				label = join(label, v.loseBecause("Nothing of "+pageList(unseen)+" is included", why), l.nextCall(next))
-			}
-			if !hasText {
-				label = join(label, l.warnOfPages(&v))
-			}
-			v.say(remark(label))
-			l.addPages(&v, needs, s)
-			return v
-		}
-		l.offer(f)
-	}
-}
-
-func (m *mention) pageNeeds(ranges []media.Range) []Need {
-	needs := make([]Need, len(ranges))
-	for i, r := range ranges {
-		needs[i] = m.need(media.Rendition{Form: media.FormPageImages, Pages: r, MaxDimension: m.smallEdge(), MaxBytes: m.smallBytes()})
-	}
-	return needs
-}
-
-func (m *mention) addPages(v *view, needs []Need, s *Supplies) {
-	for _, need := range needs {
-		r := need.Rendition
-		for i := range r.Pages.Len() {
-			image := media.Object{Size: r.MaxBytes, Width: r.MaxDimension, Height: r.MaxDimension}
-			if s != nil {
-				image = s.Rendered[need].Objects[i]
-			}
-			v.say("[Page " + strconv.Itoa(r.Pages.First+i) + "]")
-			m.addImage(v, image, s == nil)
-		}
-	}
 }

@@ -210,13 +210,6 @@ func scalar(value any) (string, bool) {
 	return "", false
 }
 
-// literal writes a string as a model would pass it. JSON's escapes keep it from
-// opening a tag or a line.
-func literal(text string) string {
-	data, _ := json.Marshal(text)
-	return string(data)
-}
-
 // nextCall names the call that gets more, if the model can make it.
 func (m *mention) nextCall(r read) string {
 	if !m.readTool && !m.reading {

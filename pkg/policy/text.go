@@ -51,7 +51,7 @@ func (l *ladder) offerStarts(wholeFits bool, pdf *pdfText) {
 		l.offer(f)
 	}
 	// The share of the text that the request could hold, were it alone.
-	room := int(min(l.most[tokens], min(l.most[requestBytes], l.most[textBytes])*int64(t.Sent.Tokens)/max(t.Sent.JSONSize, 1)))
+	room := int(min(l.most[tokens], min(l.most[requestBytes], l.most[textBytes], 1<<30)*int64(t.Sent.Tokens)/max(t.Sent.JSONSize, 1)))
 	previewed := t.Preview.Size == t.Sent.Size
 	for _, most := range halvings(room*3/4, leastTokens) {
 		if !previewed && most < t.Preview.Tokens*2 {
@@ -130,6 +130,7 @@ func (m *mention) excerpt(r media.Rendition, cutWhy string, pdf *pdfText) form {
 		}
 		m.addPassage(&v, p, cmp.Or(cutWhy, why), pdf.because(why))
 		if s == nil && !m.reading {
+			// A record's delivery is told before the cut is made.
 			v.coverage = "the first " + count(r.MaxTokens, "token") + " at most"
 			v.losses[len(v.losses)-1] = "This is only its start, because " + why + "."
 		}
@@ -141,7 +142,7 @@ func (t *pdfText) because(why string) *pdfText {
 	if t == nil || t.why != "" {
 		return t
 	}
-	return &pdfText{why: why, unseen: t.unseen}
+	return &pdfText{why: cmp.Or(why, whyNoRoom), unseen: t.unseen}
 }
 
 // addPassage adds a passage inside its tag, with what it leaves out.
@@ -150,7 +151,7 @@ func (m *mention) addPassage(v *view, p media.Passage, cutWhy string, pdf *pdfTe
 	if m.Facts.Kind == media.KindText {
 		tag = "file"
 	}
-	head := "<" + tag + " name=" + quote(m.Name)
+	head := "<" + tag + " name=" + m.quoted
 	if m.Facts.Pages > 0 {
 		head += " " + m.pageNoun() + `s="` + strconv.Itoa(m.Facts.Pages) + `"`
 	}
@@ -186,7 +187,7 @@ func (m *mention) caveats(v *view, pdf *pdfText) string {
 		sentences = v.loseBecause(extracted, pdf.why)
 	}
 	if len(pdf.unseen) > 0 {
-		sentences = join(sentences, v.lose("There is no text on "+pageList(pdf.unseen)+", so whatever is there is not included."))
+		sentences = join(sentences, v.lose("It has no readable text on "+pageList(pdf.unseen)+", so whatever is there is not included."))
 	}
 	return join(sentences, v.warn(m.Facts.Warnings, media.WarnPagesWithoutText, media.WarnFiguresLeftOut))
 }

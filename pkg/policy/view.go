@@ -35,11 +35,13 @@ func (v *view) lose(sentence string) string {
 
 // loseBecause records a loss and its cause, which the request may have chosen.
 func (v *view) loseBecause(what, why string) string {
-	sentence := what + ", because " + why + "."
-	if why == whyAsked || why == whyLong || why == whyUnread {
-		return v.disclose(sentence)
+	switch why {
+	case whyAsked:
+		return v.disclose(what + ", as asked.")
+	case whyLong, whyUnread:
+		return v.disclose(what + ", because " + why + ".")
 	}
-	return v.lose(sentence)
+	return v.lose(what + ", because " + why + ".")
 }
 
 // disclose records something that a strict request accepts.

@@ -1,9 +1,11 @@
 package policy
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 
 	"github.com/attache/attache/pkg/media"
 )
@@ -15,6 +17,7 @@ const (
 	whyMissing  = "it was deleted, has expired or does not exist"
 	whyLong     = "the file is long"
 	whyAsked    = "that is what was asked for"
+	whyUnread   = "files are read on demand"
 )
 
 // The most characters that are repeated of a name, and of anything else that
@@ -63,6 +66,25 @@ func quote(name string) string {
 		name = strings.ReplaceAll(name, escape[0], escape[1])
 	}
 	return `"` + name + `"`
+}
+
+// literal writes a JSON string that a model can pass back exactly, with escapes
+// for whatever could open a tag, start a line or hide.
+func literal(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"', r == '\\':
+			b.WriteString(`\` + string(r))
+		case r == '<', r == '>', !unicode.IsGraphic(r):
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&b, `\u%04x`, unit)
+			}
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return `"` + b.String() + `"`
 }
 
 // remark sets sentences apart from a file's content and a user's words.

@@ -106,7 +106,7 @@ func TestFieldFaults(t *testing.T) {
 	store, all, catalogue := fixture.NewStore(), providers(), load(t)
 	for _, fault := range fieldFaults(store) {
 		t.Run(fault.name, func(t *testing.T) {
-			p := all[slices.IndexFunc(all, func(p provider) bool { return p.model == fault.model })]
+			p := named(all, fault.model)
 			naive, _ := p.check(p.naiveRequest(t, store, fault.refs), store)
 			if !slices.ContainsFunc(naive, func(f string) bool { return strings.Contains(f, fault.naive) }) {
 				t.Errorf("the naive request gets %q, want %q", naive, fault.naive)
@@ -127,8 +127,7 @@ func TestFieldFaults(t *testing.T) {
 
 // A cache point is rejected straight after a document or a video.
 func TestConversePartsNeverEndInADocument(t *testing.T) {
-	store, all := fixture.NewStore(), providers()
-	nova := all[slices.IndexFunc(all, func(p provider) bool { return p.refusesCMYK })]
+	store, nova := fixture.NewStore(), named(providers(), "bedrock/us.amazon.nova-pro-v1:0")
 	h := &fixture.History{Store: store, Request: wire.ExpandRequest{Conversation: "c", Refs: inTurns(
 		store.PDF("a.pdf", fixture.PDF{Pages: 1}), store.Recording("a.mp4", "video/mp4", 5, mb),
 		store.Text("a.csv", 5, 40), store.Office("a.docx", 5), store.Other("a.zip", media.Binary),

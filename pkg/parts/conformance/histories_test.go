@@ -58,6 +58,41 @@ func TestProvidersAcceptRandomHistories(t *testing.T) {
 	}
 }
 
+// The histories must press on each limit, or passing them would show little.
+func TestHistoriesFindAProfileThatIsTooGenerous(t *testing.T) {
+	all := providers()
+	for _, test := range []struct{ model, setting string }{
+		{bedrockSonnet, `"images":21,"images_and_documents":21`},
+		{bedrockSonnet, `"documents":6`},
+		{bedrockSonnet, `"pages":120,"images_and_pages":120`},
+		{bedrockSonnet, `"request_bytes":25000000`},
+		{bedrockSonnet, `"beside_tool_result":["text","image","pdf"]`},
+		{"anthropic/claude-fable-5-1", `"many_images":30`},
+		{"azure/gpt-6-astra", `"images":60`},
+		{"vertex/gemini-3.7-flash", `"audio_files":2`},
+		{"ollama/qwen3:8b", `"context_tokens":131072`},
+	} {
+		catalogue, err := policy.Load(`[{"models":["*"],` + test.setting + `}]`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, found := named(all, test.model), false
+		for seed := uint64(0); seed < 1000 && !found; seed++ {
+			h := fixture.RandomHistory(seed, 700)
+			answer, model := expand(t, catalogue, h, []provider{p})
+			faults, _ := p.check(p.request(h.Request.Refs, answer, model), h.Store)
+			found = len(faults) > 0
+		}
+		if !found {
+			t.Errorf("%s passes with %s", test.model, test.setting)
+		}
+	}
+}
+
+func named(all []provider, model string) provider {
+	return all[slices.IndexFunc(all, func(p provider) bool { return p.model == model })]
+}
+
 // underCounts checks usage against the provider's own count, less what the
 // backend's messages and the stand-ins themselves add.
 func underCounts(usage wire.Usage, sum totals, h *fixture.History) (faults []string) {
