@@ -24,7 +24,7 @@ demo: cli
 	done
 
 test:
-	go test $(PACKAGES)
+	go test -count=1 $(PACKAGES)
 
 lint: lint-go
 

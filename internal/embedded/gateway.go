@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/gofiber/fiber/v3"
 	"github.com/versity/versitygw/auth"
 	"github.com/versity/versitygw/backend/meta"
 	"github.com/versity/versitygw/backend/posix"
@@ -66,7 +68,7 @@ func startGateway(root, secret string, created func(key string)) (*gateway, erro
 	account := auth.Account{Access: accessKey, Secret: secret, Role: auth.RoleAdmin}
 	server, err := s3api.New(backend{files, created}, middlewares.RootUserConfig{Access: accessKey, Secret: secret},
 		region, auth.NewIAMServiceSingle(account), nil, nil, nil, nil,
-		s3api.WithQuiet(), s3api.WithKeepAlive(), s3api.WithDisableACL(), s3api.WithSocketPerm(0o600),
+		s3api.WithQuiet(), s3api.WithKeepAlive(), s3api.WithDisableACL(), s3api.WithSocketPerm(0o600), s3api.WithMiddleware("/", drain),
 		s3api.WithConcurrencyLimiter(mostConnections, mostConnections), s3api.WithOnListen(func() { listening <- nil }))
 	if err != nil {
 		return nil, err
@@ -90,6 +92,16 @@ func startGateway(root, secret string, created func(key string)) (*gateway, erro
 		HTTPClient:  &http.Client{Transport: transport},
 	})
 	return &gateway{server, transport, bucket.New(client, bucketName)}, nil
+}
+
+// drain reads a refused upload to its end. The gateway would hang up on it, and
+// the proxy, still writing, would report that in place of the refusal.
+func drain(c fiber.Ctx) error {
+	err := c.Next()
+	if body := c.Request().BodyStream(); body != nil && c.Request().Header.ContentLength() > 0 {
+		_, _ = io.Copy(io.Discard, body) // a broken body has no one left to answer
+	}
+	return err
 }
 
 func (g *gateway) close() error {

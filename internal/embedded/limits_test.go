@@ -118,6 +118,17 @@ func TestBrokenOffUploadStoresNothing(t *testing.T) {
 	}
 }
 
+func TestLargeRefusedUploadGetsItsStatus(t *testing.T) {
+	user := target(servetest.Start(t, servetest.Options{})).NewUser(t)
+	data := make([]byte, 5_000_000)
+	record := user.Create(wire.CreateRequest{Name: "a", Size: int64(len(data))})
+	user.Put(record, data).Want(http.StatusOK)
+	for range 10 {
+		user.Put(record, data).Want(http.StatusPreconditionFailed)
+		user.Put(record, data[1:]).Want(http.StatusForbidden)
+	}
+}
+
 func TestUploadURLCannotCopyOrRead(t *testing.T) {
 	server := servetest.Start(t, servetest.Options{})
 	user := target(server).NewUser(t)

@@ -56,11 +56,7 @@ func (s *Service) Expand(ctx context.Context, user ledger.UserID, req wire.Expan
 	if err != nil {
 		return nil, err
 	}
-	expansion, err := c.build(ctx, plan, supplies, req.Delivery)
-	if err != nil {
-		return nil, err
-	}
-	answer, err := expansion.AppendJSON(nil)
+	expansion, answer, err := c.build(ctx, plan, supplies, req.Delivery)
 	if err == nil && !fitsLambda(answer) {
 		answer, err = c.store(ctx, answer)
 	}
@@ -92,21 +88,23 @@ func (c *call) plan(ctx context.Context, req wire.ExpandRequest) (*policy.Plan, 
 }
 
 // build makes the linked answer, and from it the inline one as a client would.
-func (c *call) build(ctx context.Context, plan *policy.Plan, supplies parts.Supplies, delivery string) (wire.Expansion, error) {
-	if delivery == wire.DeliveryLinked {
-		signer, err := c.Objects.Signer(ctx)
-		if err != nil {
-			return wire.Expansion{}, err
-		}
-		return parts.Build(plan, supplies, func(id string, object media.Object) string {
-			return signer.Download(c.key(id, object), store.OpaqueType, "attachment")
-		}), nil
+func (c *call) build(ctx context.Context, plan *policy.Plan, supplies parts.Supplies, delivery string) (expansion wire.Expansion, answer []byte, err error) {
+	if delivery != wire.DeliveryLinked {
+		expansion = parts.Build(plan, supplies, c.key)
+		answer, err = expansion.AppendInlineJSON(ctx, nil, func(ctx context.Context, blob wire.Blob) ([]byte, error) {
+			return store.ReadObject(ctx, c.Objects, blob.URL)
+		})
+		return expansion, answer, err
 	}
-	expansion := parts.Build(plan, supplies, c.key)
-	err := expansion.Inline(ctx, func(ctx context.Context, blob wire.Blob) ([]byte, error) {
-		return store.ReadObject(ctx, c.Objects, blob.URL)
+	signer, err := c.Objects.Signer(ctx)
+	if err != nil {
+		return expansion, nil, err
+	}
+	expansion = parts.Build(plan, supplies, func(id string, object media.Object) string {
+		return signer.Download(c.key(id, object), store.OpaqueType, "attachment")
 	})
-	return expansion, err
+	answer, err = expansion.AppendJSON(nil)
+	return expansion, answer, err
 }
 
 func (c *call) place(id string) store.Place {
