@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [nodynamic, aws]
+  build-tags: [nodynamic, aws, sdk, avo]
   allow-serial-runners: true
 
 formatters:

@@ -15,7 +15,8 @@ archive-%:
 	rm -rf dist/$* && mkdir -p dist/$*
 	GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) go build -o dist/$*/attache \
 		-ldflags '-s -w -X $(shell go list -m)/internal/cli.version=$(VERSION)' ./cmd/attache
-	cp LICENSE $(wildcard NOTICE README.md) dist/$*/
+	cp LICENSE NOTICE README.md dist/$*/
+	sh make/licenses.sh dist/$*/licenses
 	cd dist/$* && tar -czf ../attache_$(VERSION)_$*.tar.gz *
 	rm -rf dist/$*
 
