@@ -64,6 +64,7 @@ linters:
           allow:
             - github.com/attache/attache/internal/store
             - github.com/attache/attache/internal/ledger
+            - github.com/attache/attache/pkg/media$
           deny: *project
         client:
           list-mode: lax

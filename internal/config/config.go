@@ -30,17 +30,15 @@ type Settings struct {
 // Default is the settings of an operator who chose none.
 func Default() Settings {
 	return Settings{
-		Enabled: true,
-		Media:   media.DefaultLimits(),
-		Rules: ledger.Rules{
-			RetainDays:         30,
-			UnsentLife:         24 * time.Hour,
-			UnsentFiles:        200,
-			UnsentBytes:        8_000_000_000,
-			MaxPerMessage:      20,
-			MaxPerConversation: 1000,
-		},
-		AllowedOrigins: []string{"*"},
+		Enabled:            true,
+		Media:              media.DefaultLimits(),
+		RetainDays:         30,
+		UnsentLife:         24 * time.Hour,
+		UnsentFiles:        200,
+		UnsentBytes:        8_000_000_000,
+		MaxPerMessage:      20,
+		MaxPerConversation: 1000,
+		AllowedOrigins:     []string{"*"},
 	}
 }
 

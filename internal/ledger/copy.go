@@ -80,7 +80,7 @@ func (tx *Tx) WantCopy(bundle, name string) CopyStatus {
 		status.Cause = "the upload did not finish"
 	}
 	if c.State != CopyWorking || tx.now.Sub(c.Tried) >= tryLife {
-		b.Copy = &Copy{Name: c.Name, Since: c.Since, Tried: tx.now, CopyOutcome: CopyOutcome{State: CopyWorking}}
+		b.Copy = &Copy{Name: c.Name, Since: c.Since, Tried: tx.now, State: CopyWorking}
 		tx.put(bundleKey(bundle), b)
 		status.Start = true
 	}

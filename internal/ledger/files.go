@@ -148,6 +148,8 @@ func (tx *Tx) File(id string, within ConversationID) *File {
 	case within != "" && !slices.Contains(f.Conversations, within):
 		return nil
 	case within == "" && tx.orphaned(f):
+		// A fork may have taken hold between the two reads.
+		tx.doubted = append(tx.doubted, fileKey(id))
 		return nil
 	}
 	return f

@@ -48,6 +48,7 @@ type Tx struct {
 type reads struct {
 	snapshot Snapshot
 	missing  map[string]struct{}
+	doubted  []string
 	err      error
 }
 
@@ -68,6 +69,11 @@ func Begin(snapshot Snapshot, rules Rules, now time.Time) *Tx {
 
 // Missing lists the records to read before the result can be trusted.
 func (tx *Tx) Missing() []string { return slices.Collect(maps.Keys(tx.missing)) }
+
+// Doubted lists the records to read once more, when none is missing. If one has
+// changed, the transition must run again: it drew a conclusion from records
+// that may never have stood together.
+func (tx *Tx) Doubted() []string { return tx.doubted }
 
 // Err reports a record that could not be decoded.
 func (tx *Tx) Err() error { return tx.err }
@@ -193,6 +199,6 @@ func (tx *Tx) account() *user {
 // enter begins an epoch if the user has none. The seed must be unique.
 func (tx *Tx) enter(seed string) {
 	if tx.epoch() == "" {
-		tx.put(userKey, &user{header: header{Epoch: digest(10, seed)}})
+		tx.put(userKey, &user{Epoch: digest(10, seed)})
 	}
 }

@@ -111,7 +111,7 @@ func Start(t testing.TB, options Options) *Server {
 		t.Fatalf("attache serve did not start: %v\n%s", err, s.Log(t))
 	}
 	go func() { _, _ = io.Copy(io.Discard, lines) }()
-	s.URL = strings.TrimSpace(first[strings.Index(first, "http://"):])
+	s.URL = strings.TrimSpace(first[strings.LastIndexByte(first, ' ')+1:])
 	return s
 }
 

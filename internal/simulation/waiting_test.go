@@ -142,6 +142,36 @@ func TestGeminiCopyIsKept47HoursAndAwaited15Minutes(t *testing.T) {
 	})
 }
 
+// interrupted is a table that runs a function after its next Get.
+type interrupted struct {
+	store.Table
+	between func()
+}
+
+func (i *interrupted) Get(ctx context.Context, keys []store.Key) (map[store.Key]store.Item, error) {
+	items, err := i.Table.Get(ctx, keys)
+	if between := i.between; between != nil {
+		i.between = nil
+		between()
+	}
+	return items, err
+}
+
+func TestFileThatChangesHoldersDuringAReadIsFound(t *testing.T) {
+	s := newService(t)
+	id := s.announce(1).ID
+	old, fork := ledger.HashConversation("old"), ledger.HashConversation("fork")
+	s.apply(func(tx *ledger.Tx) { tx.Hold(old, []string{id}) })
+	reader := s.Deps
+	reader.Records = store.NewRecords(&interrupted{s.table, func() {
+		s.apply(func(tx *ledger.Tx) { tx.Hold(fork, []string{id}) })
+		s.apply(func(tx *ledger.Tx) { tx.DeleteConversation(old, id) })
+	}}, s.Settings.Rules)
+	if _, err := (&upload.Service{Deps: reader}).Get(t.Context(), upload.Caller{User: users[0]}, id, 0, nil); err != nil {
+		t.Error(err)
+	}
+}
+
 // down is a table that cannot be reached.
 type down struct{ store.Table }
 

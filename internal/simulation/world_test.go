@@ -134,7 +134,7 @@ func (w *world) advance() bool {
 }
 
 func (w *world) drain() {
-	for w.advance() { //nolint:revive // advance is the loop's body
+	for w.advance() {
 	}
 }
 

@@ -107,57 +107,6 @@ func attempt[T any](ctx context.Context, r *Records, user ledger.UserID, transit
 	return result, nil
 }
 
-// evaluate runs a transition until it has all the records that it asks for.
-func evaluate[T any](ctx context.Context, r *Records, user ledger.UserID, transition Transition[T]) (T, []Write, error) {
-	var none T
-	snapshot, versions := ledger.Snapshot{}, map[string]string{}
-	for {
-		tx := ledger.Begin(snapshot, r.rules, time.Now())
-		result, err := transition(tx)
-		if tx.Err() != nil {
-			return none, nil, tx.Err()
-		}
-		if missing := tx.Missing(); len(missing) > 0 {
-			if err := r.read(ctx, user, missing, snapshot, versions); err != nil {
-				return none, nil, err
-			}
-			continue
-		}
-		if err != nil {
-			return none, nil, err
-		}
-		changes, err := tx.Changes()
-		return result, asWrites(user, changes, versions), err
-	}
-}
-
-func (r *Records) read(ctx context.Context, user ledger.UserID, sorts []string, snapshot ledger.Snapshot, versions map[string]string) error {
-	keys := make([]Key, len(sorts))
-	for i, sort := range sorts {
-		keys[i] = Key{string(user), sort}
-	}
-	items, err := r.table.Get(ctx, keys)
-	if err != nil {
-		return fmt.Errorf("read records: %w", err)
-	}
-	for _, key := range keys {
-		snapshot[key.Sort], versions[key.Sort] = items[key].Data, items[key].Version
-	}
-	return nil
-}
-
-func asWrites(user ledger.UserID, changes []ledger.Change, versions map[string]string) []Write {
-	ops := [...]Op{ledger.Check: Check, ledger.Put: Put, ledger.Delete: Delete}
-	writes := make([]Write, len(changes))
-	for i, c := range changes {
-		writes[i] = Write{
-			Op: ops[c.Op], Key: Key{string(user), c.Key}, Expect: versions[c.Key],
-			Due: Due{string(c.Due.Queue), c.Due.At}, Data: c.Data,
-		}
-	}
-	return writes
-}
-
 // List returns what follows prefix in a user's sort keys, in order, from the
 // one after after.
 func (r *Records) List(ctx context.Context, user ledger.UserID, prefix, after string, limit int) ([]string, error) {
