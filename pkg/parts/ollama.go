@@ -16,9 +16,9 @@ func (ollama) text(p policy.Piece) part {
 }
 
 // Audio travels among the images.
-func (ollama) media(p policy.Piece, _ position) part {
-	return newPart(p, "/images/0", `{"images":[""]}`)
-}
+const ollamaImage = `{"images":[""]}`
+
+func (ollama) media(p policy.Piece, _ position) part { return newPart(p, "/images/0", ollamaImage) }
 
 // user makes a message of each text and the media that follow it, since one
 // string can await only one passage.
@@ -28,7 +28,7 @@ func (ollama) user(parts []part) []part {
 		m := part{gaps: parts[0].gaps}
 		content := strings.Trim(parts[0].json, "{}")
 		var images []string
-		for parts = parts[1:]; len(parts) > 0 && strings.HasPrefix(parts[0].json, `{"images"`); parts = parts[1:] {
+		for parts = parts[1:]; len(parts) > 0 && parts[0].json == ollamaImage; parts = parts[1:] {
 			m.gaps = append(m.gaps, gap{"/images/" + strconv.Itoa(len(images)), parts[0].gaps[0].piece})
 			images = append(images, `""`)
 		}

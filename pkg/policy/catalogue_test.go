@@ -62,7 +62,7 @@ func TestModelNames(t *testing.T) {
 }
 
 func TestAHostAloneImpliesNothing(t *testing.T) {
-	for _, host := range strings.Fields("anthropic bedrock vertex openai azure gemini openrouter ollama") {
+	for host := range strings.FieldsSeq("anthropic bedrock vertex openai azure gemini openrouter ollama") {
 		if got := sketch(t, load(t, ""), "", host+"/something-new"); !strings.HasSuffix(got, "k 0 0 unknown") {
 			t.Errorf("an unknown model on %s is %q", host, got)
 		}
@@ -198,4 +198,16 @@ func TestNoProfileClaimsMoreThanModelsDev(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d listed models have a profile", known, all)
+}
+
+func TestTheManualsRulesWork(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/models.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rules, _ := strings.Cut(string(manual), "```json")
+	rules, _, _ = strings.Cut(rules, "```")
+	if got := sketch(t, load(t, rules), "", "azure/prod-chat"); got != "openai-responses 922k 50 500" {
+		t.Errorf("the deployment is %q", got)
+	}
 }

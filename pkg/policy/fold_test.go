@@ -111,6 +111,15 @@ func TestIdenticalContentIsSentOnce(t *testing.T) {
 	wantTold(t, c.attach(second).last(), `[Image "image.png", 200x200.]`, "{image}")
 }
 
+func TestAMentionDoesNotPointBackToAPart(t *testing.T) {
+	c := newChat(t, haiku)
+	log := c.Text("app.log", 3000, 80)
+	c.attach(log).attach(c.Text("other.log", 3000, 80)).read(log, map[string]any{})
+	if again := c.attach(log).last(); again.Coverage != "lines 1-3000 of 3000" || len(contentOf(again)) != 1 {
+		t.Errorf("attached again, it covers %q: %s", again.Coverage, told(again))
+	}
+}
+
 func TestAMentionKeepsItsContentFromBeingPushedOut(t *testing.T) {
 	c := newChat(t, bedrock)
 	first := c.icon()

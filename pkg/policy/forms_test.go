@@ -61,6 +61,16 @@ func TestATallScreenshotGoesAsTiles(t *testing.T) {
 	wantTold(t, phone, `[Image "phone.png", 1170x2532 scaled to 725x1568.]`, "{image}")
 }
 
+func TestTheTypeIsThatOfTheBytesSent(t *testing.T) {
+	c := newChat(t, opus)
+	jpeg := c.Edit(c.icon(), func(f *policy.File) { f.Name, f.Facts.Model.MIME = "snapshot.png", "image/jpeg" })
+	if got := c.attach(jpeg).last().Pieces[1].Type; got != "image/jpeg" {
+		t.Errorf("a JPEG named .png is declared as %s", got)
+	}
+	svg := c.Edit(c.Text("logo.svg", 3, 40), func(f *policy.File) { f.Facts.MIME = "image/svg+xml" })
+	wantTold(t, c.attach(svg).last(), `<file name="logo.svg">`, "{text}", "</file>")
+}
+
 func TestRecordings(t *testing.T) {
 	tests := []struct {
 		model, refusal string

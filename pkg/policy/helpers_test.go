@@ -37,7 +37,7 @@ type chat struct {
 }
 
 func newChat(t *testing.T, model string) *chat {
-	return &chat{Store: fixture.NewStore(), ExpandRequest: wire.ExpandRequest{Model: model, Conversation: "c"}, t: t}
+	return &chat{Store: fixture.NewStore(), Model: model, Conversation: "c", t: t}
 }
 
 // attach adds a turn that carries the files.

@@ -84,7 +84,7 @@ func (h *history) place(m *mention) slot {
 	forms := m.ladder()
 	key := content{m.Original.SHA256, m.read}
 	sendsWhole := key.sha256 != "" && slices.ContainsFunc(forms, func(f form) bool { return f.whole })
-	if e := h.latest[key]; sendsWhole && e != nil && e.at <= e.first && e.forms[e.at].whole {
+	if e := h.latest[key]; sendsWhole && e != nil && e.serves(m) {
 		echo := newEcho(m, forms, h.refer(e))
 		h.fold.echo(e, &echo.cost, &echo.stub.cost)
 		return slot{entry: e, echo: echo}
@@ -98,6 +98,15 @@ func (h *history) place(m *mention) slot {
 	}
 	h.fold.admit(e)
 	return slot{entry: e}
+}
+
+// serves reports whether an entry still sends all that a new mention of its
+// content would.
+func (e *entry) serves(m *mention) bool {
+	f := &e.forms[e.at]
+	// A read of a long text stops sooner than an attachment does.
+	shorter := e.reading && !m.reading && f.as == wire.AsText && len(f.needs) > 0
+	return f.whole && e.at <= e.first && !shorter
 }
 
 // refer names an entry so that it cannot be taken for another: every pasted

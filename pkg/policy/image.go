@@ -39,7 +39,7 @@ func (l *ladder) offerSizes() {
 	if sharpest > edge || sharpest < edge && sharpest > l.smallEdge() {
 		l.offer(l.picture(l.sharp(sharpest)))
 	}
-	lean := model.Size <= l.smallBytes() && edge <= l.smallEdge()
+	alreadySmall := model.Size <= l.smallBytes() && edge <= l.smallEdge()
 	switch {
 	case edge > l.usefulEdge() && l.quotas.ImagePixels < standardEdge:
 		l.ruleOut(fmt.Sprintf("it is over the limit of %d pixels for one image", l.quotas.ImagePixels))
@@ -49,10 +49,10 @@ func (l *ladder) offerSizes() {
 		l.ruleOut("it is over the limit of " + media.FormatSize(l.quotas.ImageBytes) + " for one image")
 	default:
 		f := l.picture(media.Rendition{})
-		f.bulky = !lean
+		f.bulky = !alreadySmall
 		l.offer(f)
 	}
-	if !lean {
+	if !alreadySmall {
 		l.offer(l.picture(l.small(min(edge, l.smallEdge()))))
 	}
 }

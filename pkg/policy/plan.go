@@ -86,8 +86,8 @@ func (p *Plan) items(supplies *Supplies) []Item {
 		}
 		items[i] = Item{
 			ID: s.id, Turn: s.turn, Kind: s.entry.Facts.Kind,
-			Delivery: wire.Delivery{As: o.as, Tokens: int(o.cost[tokens]), Coverage: o.coverage, Reason: join(o.losses...)},
-			Bytes:    o.cost[requestBytes], Pieces: o.pieces, Moved: o.moved,
+			As: o.as, Tokens: int(o.cost[tokens]), Coverage: o.coverage, Reason: join(o.losses...),
+			Bytes: o.cost[requestBytes], Pieces: o.pieces, Moved: o.moved,
 			// What a model asks for, rightly or not, must not end its conversation.
 			degraded: o.degraded && !s.entry.reading,
 		}

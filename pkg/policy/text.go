@@ -2,7 +2,7 @@ package policy
 
 import (
 	"cmp"
-	"strconv"
+	"math"
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
@@ -43,66 +43,75 @@ func (m *mention) long() bool {
 
 func (m *mention) previews() bool { return m.readTool && m.long() }
 
-// offerStarts offers ever shorter beginnings of a text, the preview among them.
+// offerStarts offers ever shorter beginnings of a text: excerpts, and then the
+// preview. Shorter excerpts follow only if even the preview is too long.
 func (l *ladder) offerStarts(wholeFits bool, pdf *pdfText) {
 	t := l.Facts.Text
-	offer := func(f form) {
-		f.stopgap = !wholeFits && !l.reading
-		l.offer(f)
+	offer := func(f form) bool {
+		f.stopgap, f.fresh = !wholeFits && !l.reading, f.as != wire.AsPreview
+		return l.offer(f)
 	}
-	// The share of the text that the request could hold, were it alone.
-	room := int(min(l.most[tokens], min(l.most[requestBytes], l.most[textBytes], 1<<30)*int64(t.Sent.Tokens)/max(t.Sent.JSONSize, 1)))
-	previewed := t.Preview.Size == t.Sent.Size
-	for _, most := range halvings(room*3/4, leastTokens) {
-		if !previewed && most < t.Preview.Tokens*2 {
-			offer(l.passage(wire.AsPreview, t.Preview, "", pdf))
-			previewed = true
-		}
-		// Below a preview that fits, an excerpt would only put off the note.
-		if last := len(l.forms) - 1; last >= 0 && l.forms[last].as == wire.AsPreview {
-			return
-		}
-		if most < t.Sent.Tokens*3/4 || !wholeFits && most < t.Sent.Tokens {
-			size := t.Sent.JSONSize * int64(most) / int64(t.Sent.Tokens)
-			f := l.excerpt(media.Rendition{MaxTokens: most, MaxBytes: size + size/4}, "", pdf)
-			f.fresh = true
-			offer(f)
+	offerExcerpts := func(below, least int) {
+		for _, most := range halvings(l.roomFor(t.Sent)*3/4, max(least, leastTokens)) {
+			if most < below {
+				size := t.Sent.JSONSize * int64(most) / int64(t.Sent.Tokens)
+				offer(l.excerpt(media.Rendition{MaxTokens: most, MaxBytes: size + size/4}, "", pdf))
+			}
 		}
 	}
-	if !previewed {
-		offer(l.passage(wire.AsPreview, t.Preview, "", pdf))
+	offerExcerpts(t.Sent.Tokens, 2*t.Preview.Tokens)
+	if t.Preview.Size == t.Sent.Size || !offer(l.passage(wire.AsPreview, t.Preview, "", pdf)) {
+		offerExcerpts(t.Preview.Tokens, 0)
 	}
 }
 
-// offerRead offers what a read asks for. It is counted at its cap, so the cap
-// is a generous estimate of it and not simply the most that a read returns.
+// roomFor is how many tokens of text like a passage the request could hold.
+func (s *scope) roomFor(p media.Passage) int {
+	bytes := min(s.most[requestBytes], s.most[textBytes], math.MaxInt32)
+	return int(min(s.most[tokens], bytes*int64(p.Tokens)/max(p.JSONSize, 1)))
+}
+
+// offerRead offers what a read asks for, and shorter parts of it for a turn that
+// has many reads.
 func (l *ladder) offerRead(pdf *pdfText) {
-	t, asked := l.Facts.Text, l.read
-	size := t.Whole.Size
-	if asked.pages != (media.Range{}) {
-		size = min(size, 3*t.Whole.Size*int64(asked.pages.Len())/int64(l.Facts.Pages))
-	}
-	if asked.lines != (media.Range{}) {
-		size = min(size, 3*t.Whole.Size*int64(asked.lines.Len())/int64(t.Lines))
-	}
-	if asked.find != "" {
-		size = min(2*size, longBytes/3)
-	}
-	size += 4 << 10
-	sent := max(t.Sent.Size, 1)
-	most := int(min(size*max(int64(t.Sent.Tokens), sent/3)/sent, readTokens, max(l.most[tokens]/2, leastTokens)))
-	size = min(size*max(t.Sent.JSONSize, sent)/sent, int64(most)*6)
-	for i, share := range []int{1, 4, 16} {
-		if i > 0 && most/share < leastTokens {
-			break
-		}
-		f := l.excerpt(media.Rendition{
-			Pages: asked.pages, Lines: asked.lines, Sheet: asked.sheet, Find: asked.find,
-			MaxTokens: most / share, MaxBytes: size / int64(share),
-		}, whyRead, pdf)
+	r := l.readRendition()
+	for i := 0; i == 0 || r.MaxTokens >= leastTokens; i++ {
+		f := l.excerpt(r, whyRead, pdf)
 		f.fresh, f.whole = i > 0, i == 0
 		l.offer(f)
+		r.MaxTokens, r.MaxBytes = r.MaxTokens/4, r.MaxBytes/4
 	}
+}
+
+// readRendition caps a read. The plan counts it at its caps, so they follow a
+// generous estimate of it, and are not simply the most that a read returns.
+func (m *mention) readRendition() media.Rendition {
+	const mostBytesPerToken = 6
+	sent, size := m.Facts.Text.Sent, m.readSize()
+	scale := func(n int64) int64 { return size * n / max(sent.Size, 1) }
+	most := min(max(scale(int64(sent.Tokens)), size/3), readTokens, max(m.most[tokens]/2, leastTokens))
+	return media.Rendition{
+		Pages: m.read.pages, Lines: m.read.lines, Sheet: m.read.sheet, Find: m.read.find,
+		MaxTokens: int(most), MaxBytes: min(max(scale(sent.JSONSize), size), most*mostBytesPerToken),
+	}
+}
+
+// readSize guesses high at the bytes that a read selects.
+func (m *mention) readSize() int64 {
+	const unevenness, slack = 3, 4 << 10
+	whole := m.Facts.Text.Whole.Size
+	share := func(asked media.Range, total int) int64 {
+		if asked.Len() == 0 {
+			return whole
+		}
+		return unevenness * whole * int64(asked.Len()) / int64(total)
+	}
+	size := min(whole, share(m.read.pages, m.Facts.Pages), share(m.read.lines, m.Facts.Text.Lines))
+	if m.read.find != "" {
+		// Matches gain line numbers, and a long list of them is of little use.
+		size = min(2*size, longBytes/3)
+	}
+	return size + slack
 }
 
 // passage is the form for a stored passage. cutWhy is the cause of its cut,
@@ -143,100 +152,4 @@ func (t *pdfText) because(why string) *pdfText {
 		return t
 	}
 	return &pdfText{why: cmp.Or(why, whyNoRoom), unseen: t.unseen}
-}
-
-// addPassage adds a passage inside its tag, with what it leaves out.
-func (m *mention) addPassage(v *view, p media.Passage, cutWhy string, pdf *pdfText) {
-	tag := "document"
-	if m.Facts.Kind == media.KindText {
-		tag = "file"
-	}
-	head := "<" + tag + " name=" + m.quoted
-	if m.Facts.Pages > 0 {
-		head += " " + m.pageNoun() + `s="` + strconv.Itoa(m.Facts.Pages) + `"`
-	}
-	if m.readTool {
-		head += ` id="` + m.ID + `"`
-	}
-	head += ">\n"
-	if caveats := m.caveats(v, pdf); caveats != "" {
-		head += remark(caveats) + "\n"
-	}
-
-	v.coverage = m.textCoverage(p)
-	tail := "\n"
-	switch {
-	case p.Cut:
-		tail += remark(m.cutLoss(v, p, cutWhy), m.readOn(p)) + "\n"
-	case m.read.narrows():
-		tail += remark(v.loseBecause("This is only "+v.coverage, whyAsked)) + "\n"
-	}
-	v.addText(Piece{FileID: m.ID, Text: head, Suffix: tail + "</" + tag + ">"}, p)
-}
-
-// caveats tells what a file holds that its text does not.
-func (m *mention) caveats(v *view, pdf *pdfText) string {
-	if pdf == nil {
-		return v.warn(m.Facts.Warnings)
-	}
-	const extracted = "This is text extracted from a PDF, without its figures or layout"
-	var sentences string
-	if pdf.why == whyTextOnly {
-		sentences = v.disclose(extracted + ", because " + pdf.why + ".")
-	} else {
-		sentences = v.loseBecause(extracted, pdf.why)
-	}
-	if len(pdf.unseen) > 0 {
-		sentences = join(sentences, v.lose("It has no readable text on "+pageList(pdf.unseen)+", so whatever is there is not included."))
-	}
-	return join(sentences, v.warn(m.Facts.Warnings, media.WarnPagesWithoutText, media.WarnFiguresLeftOut))
-}
-
-func (m *mention) textCoverage(p media.Passage) string {
-	if m.read.find != "" {
-		return "the result of a search"
-	}
-	lines := span("line", p.Lines, m.Facts.Text.Lines)
-	if p.Pages.Len() <= 0 || m.Facts.Pages == 0 {
-		return lines
-	}
-	paged := span(m.pageNoun(), p.Pages, m.Facts.Pages)
-	if p.Cut || m.read.lines != (media.Range{}) {
-		return lines + ", in " + paged
-	}
-	return paged
-}
-
-func (m *mention) cutLoss(v *view, p media.Passage, why string) string {
-	what := "The text is cut here: this is only " + v.coverage
-	switch {
-	case m.read.find != "":
-		what = "Later matches are left out"
-	case p.MidLine:
-		what += ", with the last line cut short"
-	}
-	return v.loseBecause(what, why)
-}
-
-// readOn names the call that continues after a cut.
-func (m *mention) readOn(p media.Passage) string {
-	if !m.readTool && !m.reading {
-		return ""
-	}
-	next := m.read
-	next.lines = media.Range{First: p.Lines.Last + 1, Last: cmp.Or(m.read.lines.Last, m.Facts.Text.Lines)}
-	if p.MidLine && p.Lines.Len() > 1 {
-		next.lines.First = min(p.Lines.Last, next.lines.Last)
-	}
-	search := `To search it, pass "find".`
-	if len(m.Facts.Sheets) > 1 && m.read.sheet == "" {
-		search += ` Or pass "sheet": it has the ` + m.sheets() + "."
-	}
-	if next.lines.Len() <= 0 {
-		return search
-	}
-	if next.find != "" {
-		return m.nextCall(next)
-	}
-	return join(m.nextCall(next), search)
 }

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"maps"
 	"math"
 
 	"github.com/attache/attache/pkg/wire"
@@ -134,12 +135,10 @@ func claudeOnBedrock(model string, context int64) provider {
 
 func nova(model string, context, images int64) provider {
 	p := bedrock(model, context, images)
-	for mime, label := range map[string]string{
+	maps.Copy(p.types, map[string]string{
 		"application/pdf": "pdf", "video/quicktime": "mov", "video/mp4": "mp4", "video/webm": "webm", "video/x-flv": "flv",
 		"video/mpeg": "mpeg mpg", "video/x-ms-wmv": "wmv", "video/3gpp": "three_gp",
-	} {
-		p.types[mime] = label
-	}
+	})
 	p.requestBytes, p.inResult, p.nearResult = 25*mb, "text image", "text image pdf video"
 	p.videoFiles, p.refusesCMYK, p.refusesForcedTool = 1, true, false
 	p.imageTokens, p.pageTokens, p.freePDFText, p.videoTokens = flatTokens(230), 2560, true, 288
@@ -183,12 +182,10 @@ func geminiOnVertex(model string) provider {
 	p.schema, p.filesAPI, p.images, p.imageBase64, p.pages = "vertex", false, 3000, 7*mb, 3000
 	p.audioFiles, p.audioSeconds, p.videoFiles, p.videoSeconds = 1, 30_240, 10, 2700
 	delete(p.types, "video/x-msvideo")
-	for mime, label := range map[string]string{
+	maps.Copy(p.types, map[string]string{
 		"audio/aac": "audio/x-aac", "audio/mpeg": "audio/mp3 audio/mpeg", "audio/mp4": "audio/mp4 audio/m4a",
 		"audio/webm": "audio/webm", "video/quicktime": "video/quicktime",
-	} {
-		p.types[mime] = label
-	}
+	})
 	return p
 }
 
@@ -196,12 +193,10 @@ func geminiOnVertex(model string) provider {
 func routed(p provider) provider {
 	p.format, p.schema, p.inResult, p.needsCitations = wire.OpenAIChat, "openrouter", "text", false
 	labels := mimes("image/png", "image/jpeg", "image/webp", "application/pdf", "video/mp4", "video/mpeg", "video/webm")
-	for mime, label := range map[string]string{
+	maps.Copy(labels, map[string]string{
 		"video/quicktime": "video/mov", "audio/wav": "wav", "audio/mpeg": "mp3", "audio/aac": "aac",
 		"audio/ogg": "ogg", "audio/flac": "flac", "audio/mp4": "m4a",
-	} {
-		labels[mime] = label
-	}
+	})
 	for mime := range labels {
 		if p.types[mime] == "" {
 			delete(labels, mime)

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,7 +100,7 @@ func newServer(t *testing.T) *server {
 		body, _ := io.ReadAll(r.Body)
 		s.body <- body
 		w.Header().Set("Content-Type", "application/json")
-		io.WriteString(w, "{}")
+		_, _ = io.WriteString(w, "{}")
 	}))
 	t.Cleanup(s.Close)
 	return s
@@ -206,7 +207,7 @@ func TestGenAI(t *testing.T) {
 		}
 	}
 	output := map[string]any{"output": strings.Join(texts, "\n")}
-	e.results = append(mediaParts, as[json.RawMessage](t, output))
+	e.results = slices.Concat(mediaParts, as[[]json.RawMessage](t, []any{output}))
 	response := &genai.FunctionResponse{Name: "f", Response: output, Parts: as[[]*genai.FunctionResponsePart](t, mediaParts)}
 	contents := append([]*genai.Content{
 		{Role: genai.RoleUser, Parts: as[[]*genai.Part](t, e.parts)},
