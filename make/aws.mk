@@ -17,6 +17,10 @@ SERVERS_DIR := $(TOOLS)/aws-servers-$(firstword $(shell echo $(SERVERS) | cksum)
 # $(call require,PROGRAM,WHERE TO GET IT)
 require = @command -v $(1) >/dev/null || { echo "$(1) is missing: $(2)" >&2; exit 1; }
 
+# Synthesis and the tests reach no account, whatever the caller's environment holds.
+OFFLINE := AWS_ACCESS_KEY_ID=dummy AWS_SECRET_ACCESS_KEY=dummy AWS_SESSION_TOKEN= AWS_PROFILE= AWS_REGION=us-east-1 \
+	AWS_ENDPOINT_URL=http://127.0.0.1:9 AWS_EC2_METADATA_DISABLED=true
+
 export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
 
 .PHONY: zips synth bootstrap deploy test-aws test-localstack bench-cold-start sam-invoke aws-tools assemblies
@@ -26,24 +30,18 @@ build: zips
 zips:
 	go run ./infra/bundle/zips -architecture $(ARCHITECTURE) -out dist
 
-# The stack looks nothing up, so synthesis is kept from finding an account.
 synth: $(CDK_DIR)/cdk
-	AWS_EC2_METADATA_DISABLED=true $(CDK) synth --quiet --lookups=false $(CDK_FLAGS)
+	@$(OFFLINE) $(CDK) synth --quiet $(CDK_FLAGS)
 
 bootstrap deploy: $(CDK_DIR)/cdk
 	$(CDK) $@ $(CDK_FLAGS)
 
-# The tests reach no account, whatever the caller's environment holds.
-OFFLINE := AWS_ACCESS_KEY_ID=dummy AWS_SECRET_ACCESS_KEY=dummy AWS_SESSION_TOKEN= AWS_PROFILE= AWS_REGION=us-east-1 \
-	AWS_ENDPOINT_URL=http://127.0.0.1:9 AWS_EC2_METADATA_DISABLED=true
 AWS_TEST = $(OFFLINE) PATH="$(CDK_DIR):$(RIE_DIR):$$PATH:$(SERVERS_DIR)/bin" go test -tags=nodynamic,aws -count=1 -timeout=30m
 
 aws-tools: $(CDK_DIR)/cdk $(RIE_DIR)/aws-lambda-rie $(SERVERS_DIR)/installed
 
 # What the tests run: the stack with no settings, and with every optional part.
-assemblies: $(CDK_DIR)/cdk
-	rm -rf cdk.out
-	@$(OFFLINE) $(CDK) synth --quiet
+assemblies: synth
 	@$(OFFLINE) $(CDK) synth --quiet --output cdk.out/options -c zips=cdk.out/attache-x86_64 \
 		-c gemini_secret=attache/gemini -c alarm_email=ops@example.com
 

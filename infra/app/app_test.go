@@ -21,6 +21,7 @@ import (
 
 	"github.com/attache/attache/infra"
 	"github.com/attache/attache/infra/bundle"
+	"github.com/attache/attache/internal/config"
 )
 
 func TestMain(m *testing.M) {
@@ -32,6 +33,7 @@ const everyOption = `{
 	"stack_name": "Files", "architecture": "arm64", "alarm_email": "ops@example.com", "gemini_secret": "attache/gemini",
 	"log_retention_days": 90, "requests_per_second": "50",
 	"enabled": false, "retain_days": 0, "max_per_conversation": 1000000, "kinds": ["image", "pdf"],
+	"profiles": [{"models": ["my-model"], "vision": true}],
 	"allowed_origins": "https://a.example.com,https://b.example.com",
 	"@aws-cdk/aws-iam:minimizePolicies": true, "acknowledged-issue-numbers": [1]}`
 
@@ -69,6 +71,7 @@ func TestContextReachesTheStack(t *testing.T) {
 	template := synth(t, everyOption)
 	template.has("AWS::Lambda::Function", 4, `{"Properties": {"Architectures": ["arm64"], "Environment": {"Variables": {
 		"ATTACHE_ENABLED": "false", "ATTACHE_RETAIN_DAYS": "0", "ATTACHE_MAX_PER_CONVERSATION": "1000000",
+		"ATTACHE_PROFILES": "[{\"models\":[\"my-model\"],\"vision\":true}]",
 		"ATTACHE_KINDS": "image,pdf", "ATTACHE_GEMINI_SECRET": "attache/gemini"}}}}`)
 	template.has("AWS::S3::Bucket", 1, `{"Properties": {"CorsConfiguration": {"CorsRules": [
 		{"AllowedOrigins": ["https://a.example.com", "https://b.example.com"]}]}}}`)
@@ -143,14 +146,26 @@ func TestNagFindsNothingUnexplained(t *testing.T) {
 		planted := 0
 		annotations, anything := assertions.Annotations_FromStack(stack), assertions.Match_AnyValue()
 		for _, finding := range append(*annotations.FindError(new("*"), anything), *annotations.FindWarning(new("*"), anything)...) {
-			if strings.Contains(*finding.Id, "/Planted/") {
+			if text, _ := json.Marshal(finding); strings.Contains(string(text), "/Planted/") {
 				planted++
 			} else {
-				t.Errorf("%s: %v", *finding.Id, finding.Entry.Data)
+				t.Errorf("%s", text)
 			}
 		}
 		if planted == 0 {
 			t.Error("cdk-nag missed a queue with no dead-letter queue")
+		}
+	}
+}
+
+func TestEverySettingIsExplained(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range config.Names() {
+		if !strings.Contains(string(manual), "| `"+name+"` |") {
+			t.Errorf("docs/configuration.md has no row for %s", name)
 		}
 	}
 }

@@ -23,7 +23,7 @@ type choices struct {
 // value as a string. It refuses a name that it does not know: a misspelt
 // retain_days would otherwise delete files in silence.
 func readContext(context map[string]any) (choices, error) {
-	c := choices{stackName: "Attache", Props: infra.Props{Settings: map[string]string{}}}
+	c := choices{stackName: "Attache", Settings: map[string]string{}}
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(context)) {
 		if belongsToCDK(name) {

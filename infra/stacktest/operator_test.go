@@ -86,7 +86,7 @@ func logsCleanly(s session) {
 			}
 		}
 	}
-	for _, subject := range strings.Fields("upload ready expand delete prune Uploads FilesReady Expansions FilesPruned PruneRuns") {
+	for subject := range strings.FieldsSeq("upload ready expand delete prune Uploads FilesReady Expansions FilesPruned PruneRuns") {
 		if !seen[subject] {
 			s.Errorf("no audit line or metric tells of %s", subject)
 		}

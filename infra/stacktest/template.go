@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,14 +65,13 @@ func resources[T any](t testing.TB, tpl *template, resourceType string) map[stri
 }
 
 // only is the one resource of a type.
-func only[T any](t testing.TB, tpl *template, resourceType string) (id string, properties T) {
+func only[T any](t testing.TB, tpl *template, resourceType string) (string, T) {
 	found := resources[T](t, tpl, resourceType)
 	if len(found) != 1 {
 		t.Fatalf("the template has %d of %s", len(found), resourceType)
 	}
-	for id, properties = range found {
-	}
-	return id, properties
+	id := slices.Collect(maps.Keys(found))[0]
+	return id, found[id]
 }
 
 // resolve evaluates the intrinsic functions that the CDK writes.

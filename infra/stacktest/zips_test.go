@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +26,7 @@ func TestOnlyProcessIsHeavy(t *testing.T) {
 		must(t, err)
 		banned := never
 		if function != "process" {
-			banned = append(decoders, never...)
+			banned = slices.Concat(never, decoders)
 		}
 		for _, name := range banned {
 			if strings.Contains(string(linked), name) {
