@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"time"
 
 	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/internal/store"
@@ -27,10 +26,11 @@ func fitsLambda(answer []byte) bool {
 // store puts an answer in the bucket, under a record by which prune will purge
 // it, and returns the answer that points there.
 func (c *call) store(ctx context.Context, answer []byte) (json.RawMessage, error) {
-	place := store.Place{User: c.user, Bundle: ledger.NewID(time.Now())}
-	if err := c.Records.Apply(ctx, c.user, func(tx *ledger.Tx) { tx.KeepAnswer(place.Bundle) }); err != nil {
+	bundle, err := store.Update(ctx, c.Records, c.user, func(tx *ledger.Tx) (string, error) { return tx.KeepAnswer(), nil })
+	if err != nil {
 		return nil, err
 	}
+	place := store.Place{User: c.user, Bundle: bundle}
 	// The key is new, so it can only exist from the SDK's own earlier try.
 	if err := c.Objects.Create(ctx, place.Result(), answer); err != nil && !errors.Is(err, store.ErrObjectExists) {
 		return nil, err

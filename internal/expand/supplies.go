@@ -3,11 +3,9 @@ package expand
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"net/http"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -95,8 +93,8 @@ func (c *call) providerCopies(ctx context.Context, needs []policy.Need) (uris ma
 }
 
 func (c *call) wantCopy(ctx context.Context, id string) (ledger.CopyStatus, error) {
-	bundle, name := c.place(id).Bundle, "attache-"+strings.ToLower(rand.Text()[:26])
-	status, err := store.Update(ctx, c.Records, c.user, func(tx *ledger.Tx) (ledger.CopyStatus, error) { return tx.WantCopy(bundle, name), nil })
+	bundle := c.place(id).Bundle
+	status, err := store.Update(ctx, c.Records, c.user, func(tx *ledger.Tx) (ledger.CopyStatus, error) { return tx.WantCopy(bundle), nil })
 	if err != nil || !status.Start {
 		return status, err
 	}

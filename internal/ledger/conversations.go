@@ -64,8 +64,8 @@ func (tx *Tx) dropConversation(c ConversationID) {
 
 // DeleteConversation commits a tombstone. From then on the files that only
 // this conversation has cannot be read, and prune removes them.
-func (tx *Tx) DeleteConversation(c ConversationID, uniqueSeed string) {
-	tx.enter(uniqueSeed)
+func (tx *Tx) DeleteConversation(c ConversationID) {
+	tx.enter()
 	if !tx.deleted(c) {
 		tx.conversation(c).Deleted = tx.now
 	}

@@ -57,9 +57,8 @@ type CopyStatus struct {
 	Start bool
 }
 
-// WantCopy returns a bundle's copy, and claims a try if one is called for. The
-// name is used if the copy needs a new one.
-func (tx *Tx) WantCopy(bundle, name string) CopyStatus {
+// WantCopy returns a bundle's copy, and claims a try if one is called for.
+func (tx *Tx) WantCopy(bundle string) CopyStatus {
 	b := current[Bundle](tx, bundleKey(bundle))
 	if b == nil || !b.PurgeAt.IsZero() {
 		return CopyStatus{Hopeless: true, Cause: "the file has been deleted"}
@@ -71,7 +70,7 @@ func (tx *Tx) WantCopy(bundle, name string) CopyStatus {
 	case c != nil && c.State == CopyActive && tx.now.Before(c.Expires.Add(-copyMargin)):
 		return CopyStatus{URI: c.URI}
 	case c == nil || c.State == CopyActive:
-		c = &Copy{Name: name, Since: tx.now}
+		c = &Copy{Name: "attache-" + digest(15, tx.newID()), Since: tx.now}
 	case tx.now.Sub(c.Tried) >= time.Hour: // an old failure says nothing of now
 		c = &Copy{Name: c.Name, Since: tx.now}
 	}

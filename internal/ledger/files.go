@@ -21,8 +21,6 @@ type Judge func(f *File, facts media.Facts) *media.Refusal
 
 // NewFile describes a file to create.
 type NewFile struct {
-	// ID comes from NewID.
-	ID           string
 	Name         string
 	Size         int64
 	SHA256       string
@@ -37,17 +35,17 @@ type NewFile struct {
 // Create records a file, which is pending unless the user has its content.
 func (tx *Tx) Create(n NewFile, judge Judge) (*File, error) {
 	f := &File{
-		ID: n.ID, Name: n.Name, Size: n.Size, Created: tx.now, Status: wire.Pending, RetainDays: n.RetainDays,
+		ID: tx.newID(), Name: n.Name, Size: n.Size, Created: tx.now, Status: wire.Pending, RetainDays: n.RetainDays,
 		Pending: &Pending{SHA256: n.SHA256, Models: n.Models, CheckAt: tx.now.Add(firstCheck)},
 	}
 	if n.RequestID != "" {
 		f.RequestKey = key(requestTag, digest(20, key(string(n.Conversation), n.RequestID)))
 	}
-	tx.enter(n.ID)
+	tx.enter()
 	if tx.deleted(n.Conversation) {
 		return nil, ErrConversationDeleted
 	}
-	if earlier := tx.earlier(f); earlier != nil {
+	if earlier := tx.earlier(f.RequestKey); earlier != nil {
 		if earlier.Name != n.Name || earlier.Size != n.Size || tx.File(earlier.ID, n.Conversation) == nil {
 			return nil, ErrRequestReused
 		}
@@ -78,14 +76,13 @@ func (tx *Tx) Create(n NewFile, judge Judge) (*File, error) {
 }
 
 // earlier finds the file that an earlier try of the same create made.
-func (tx *Tx) earlier(f *File) *File {
-	id := f.ID
-	if f.RequestKey != "" {
-		if r := current[request](tx, f.RequestKey); r != nil {
-			id = r.File
+func (tx *Tx) earlier(requestKey string) *File {
+	if requestKey != "" {
+		if r := current[request](tx, requestKey); r != nil {
+			return current[File](tx, fileKey(r.File))
 		}
 	}
-	return current[File](tx, fileKey(id))
+	return nil
 }
 
 // known finds content that the caller can already read through some file.

@@ -1,12 +1,11 @@
 package ledger
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/binary"
+	"fmt"
 	"strings"
-	"time"
 
 	"github.com/attache/attache/pkg/wire"
 )
@@ -37,12 +36,12 @@ const (
 	alphabet = "0123456789abcdefghjkmnpqrstvwxyz"
 )
 
-// NewID makes an unguessable id that sorts by its time of creation.
-func NewID(now time.Time) string {
-	raw := make([]byte, idLength*5/8)
-	binary.BigEndian.PutUint64(raw, uint64(now.UnixMilli())<<16)
-	_, _ = rand.Read(raw[6:]) // never fails
-	return idPrefix + encoding.EncodeToString(raw)
+// newID makes an id that sorts by time, and is as hard to guess as the seed.
+func (tx *Tx) newID() string {
+	tx.ids++
+	random := sha256.Sum256(fmt.Append(nil, tx.seed, tx.ids))
+	raw := binary.BigEndian.AppendUint64(nil, uint64(tx.now.UnixMilli()))[2:]
+	return idPrefix + encoding.EncodeToString(append(raw, random[:]...))[:idLength]
 }
 
 // IsID reports whether s has the shape of an id, and so is safe in a key.

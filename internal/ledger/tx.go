@@ -40,6 +40,8 @@ type Change struct {
 type Tx struct {
 	now   time.Time
 	rules Rules
+	seed  string
+	ids   int
 	*reads
 	entries map[string]*entry
 }
@@ -57,11 +59,14 @@ type entry struct {
 	record record // nil if absent
 }
 
-// Begin starts a transaction at the given time.
-func Begin(snapshot Snapshot, rules Rules, now time.Time) *Tx {
+// Begin starts a transaction at the given time. New ids come from the seed,
+// which must be random, and new for every commit that is tried: one that seemed
+// to fail may have taken effect, and no id may be used twice.
+func Begin(snapshot Snapshot, rules Rules, now time.Time, seed string) *Tx {
 	return &Tx{
 		now:     now.UTC(),
 		rules:   rules,
+		seed:    seed,
 		reads:   &reads{snapshot: snapshot, missing: map[string]struct{}{}},
 		entries: map[string]*entry{},
 	}
@@ -196,9 +201,9 @@ func (tx *Tx) account() *user {
 	return u
 }
 
-// enter begins an epoch if the user has none. The seed must be unique.
-func (tx *Tx) enter(seed string) {
+// enter begins an epoch if the user has none.
+func (tx *Tx) enter() {
 	if tx.epoch() == "" {
-		tx.put(userKey, &user{Epoch: digest(10, seed)})
+		tx.put(userKey, &user{Epoch: digest(10, tx.newID())})
 	}
 }

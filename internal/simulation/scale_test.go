@@ -80,23 +80,24 @@ func accept(*ledger.File, media.Facts) *media.Refusal { return nil }
 // through the ledger's transitions, but many to a commit.
 func (s *service) store(user ledger.UserID, n int) (ids []string) {
 	for len(ids) < n {
-		batch := make([]string, min(n-len(ids), ledger.HoldBatch))
-		for i := range batch {
-			batch[i] = ledger.NewID(time.Now())
-			s.bucket.objects[store.Place{User: user, Bundle: batch[i]}.Original()] = object{}
-		}
 		conversation := ledger.HashConversation(fmt.Sprint(len(ids) / 100))
-		_, err := store.Update(s.t.Context(), s.Records, user, func(tx *ledger.Tx) (any, error) {
-			for _, id := range batch {
-				if _, err := tx.Create(ledger.NewFile{ID: id, Name: "a", Size: 1}, accept); err != nil {
+		batch, err := store.Update(s.t.Context(), s.Records, user, func(tx *ledger.Tx) (batch []string, err error) {
+			for range min(n-len(ids), ledger.HoldBatch) {
+				f, err := tx.Create(ledger.NewFile{Name: "a", Size: 1}, accept)
+				if err != nil {
 					return nil, err
 				}
-				tx.Finish(id, id, media.Facts{Kind: media.KindOther}, accept)
+				tx.Finish(f.ID, f.ID, media.Facts{Kind: media.KindOther}, accept)
+				batch = append(batch, f.ID)
 			}
-			return tx.Hold(conversation, batch), nil
+			tx.Hold(conversation, batch)
+			return batch, nil
 		})
 		if err != nil {
 			s.t.Fatal(err)
+		}
+		for _, id := range batch {
+			s.bucket.objects[store.Place{User: user, Bundle: id}.Original()] = object{}
 		}
 		ids = append(ids, batch...)
 	}

@@ -165,7 +165,7 @@ func TestFileThatChangesHoldersDuringAReadIsFound(t *testing.T) {
 	reader := s.Deps
 	reader.Records = store.NewRecords(&interrupted{s.table, func() {
 		s.apply(func(tx *ledger.Tx) { tx.Hold(fork, []string{id}) })
-		s.apply(func(tx *ledger.Tx) { tx.DeleteConversation(old, id) })
+		s.apply(func(tx *ledger.Tx) { tx.DeleteConversation(old) })
 	}}, s.Settings.Rules)
 	if _, err := (&upload.Service{Deps: reader}).Get(t.Context(), upload.Caller{User: users[0]}, id, 0, nil); err != nil {
 		t.Error(err)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"time"
 
@@ -12,8 +13,9 @@ import (
 func evaluate[T any](ctx context.Context, r *Records, user ledger.UserID, transition Transition[T]) (T, []Write, error) {
 	var none T
 	seen := reading{r.table, string(user), ledger.Snapshot{}, map[string]string{}}
+	now, seed := time.Now(), rand.Text()
 	for {
-		tx := ledger.Begin(seen.snapshot, r.rules, time.Now())
+		tx := ledger.Begin(seen.snapshot, r.rules, now, seed)
 		result, outcome := transition(tx)
 		if tx.Err() != nil {
 			return none, nil, tx.Err()

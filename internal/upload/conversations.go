@@ -3,7 +3,6 @@ package upload
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/internal/store"
@@ -69,8 +68,8 @@ func (s *Service) List(ctx context.Context, caller Caller, conversation, next st
 
 // DeleteConversation removes a conversation, and the files that no other holds.
 func (s *Service) DeleteConversation(ctx context.Context, user ledger.UserID, conversation string) error {
-	c, seed := ledger.HashConversation(conversation), ledger.NewID(time.Now())
-	err := s.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.DeleteConversation(c, seed) })
+	c := ledger.HashConversation(conversation)
+	err := s.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.DeleteConversation(c) })
 	if err == nil {
 		s.Audit(ctx, "delete_conversation", user, nil, "conversation", c)
 	}

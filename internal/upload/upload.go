@@ -78,7 +78,7 @@ func (s *Service) Create(ctx context.Context, caller Caller, req wire.CreateRequ
 // admit applies all that can be decided without the table.
 func (s *Service) admit(caller Caller, req wire.CreateRequest) (ledger.NewFile, error) {
 	n := ledger.NewFile{
-		ID: ledger.NewID(time.Now()), Name: req.Name, Size: req.Size, SHA256: strings.ToLower(req.SHA256),
+		Name: req.Name, Size: req.Size, SHA256: strings.ToLower(req.SHA256),
 		Confined: caller.Conversation != "", RetainDays: req.RetainDays, RequestID: req.RequestID,
 	}
 	var err error
