@@ -11,7 +11,7 @@ PACKAGES = $(shell GOTOOLCHAIN=$(GOTOOLCHAIN) go list ./... | grep -v -e /infra 
 
 DEMO_MODELS := anthropic/claude-sonnet-4-6 openai/gpt-5.4 ollama/llama3.1
 
-.PHONY: build cli demo test test-sdk generate lint lint-go clean
+.PHONY: build cli demo test generate lint lint-go clean
 
 build: cli
 
@@ -25,10 +25,6 @@ demo: cli
 
 test:
 	go test -count=1 $(PACKAGES)
-
-# The providers' own SDKs, which are slow to compile.
-test-sdk:
-	go test -tags=nodynamic,sdk -count=1 ./pkg/parts/sdktest
 
 generate:
 	go generate ./pkg/media/...

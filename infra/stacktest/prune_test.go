@@ -3,11 +3,11 @@
 package stacktest_test
 
 import (
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
-	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/internal/prune"
 	"github.com/attache/attache/pkg/wire"
 )
@@ -16,7 +16,7 @@ const day = 24 * time.Hour
 
 // A PUT that is slow enough ends after its record has been purged.
 func deletesStrayOriginal(s session) {
-	key := s.place(ledger.NewID(time.Now())).Original()
+	key := s.place("att_" + strings.Repeat("0", 32)).Original()
 	s.put(s3.NewFromConfig(s.stack.Operator), key)
 	s.stack.Functions["process"].Settle()
 	if left := s.objects(key); len(left) != 0 {

@@ -83,7 +83,11 @@ func (c *call) plan(ctx context.Context, req wire.ExpandRequest) (*policy.Plan, 
 			return nil, parts.Supplies{}, err
 		}
 		rendered, err := c.renditions(ctx, needs)
-		return plan, parts.Supplies{Rendered: rendered, ProviderURIs: uris}, err
+		if err != nil {
+			return nil, parts.Supplies{}, err
+		}
+		supplies := parts.Supplies{Rendered: rendered, ProviderURIs: uris}
+		return plan, supplies, plan.CheckStrict(supplies)
 	}
 }
 
