@@ -33,7 +33,6 @@ const everyOption = `{
 	"stack_name": "Files", "architecture": "arm64", "alarm_email": "ops@example.com", "gemini_secret": "attache/gemini",
 	"log_retention_days": 90, "requests_per_second": "50",
 	"enabled": false, "retain_days": 0, "max_per_conversation": 1000000, "kinds": ["image", "pdf"],
-	"profiles": [{"models": ["my-model"], "vision": true}],
 	"allowed_origins": "https://a.example.com,https://b.example.com",
 	"@aws-cdk/aws-iam:minimizePolicies": true, "acknowledged-issue-numbers": [1]}`
 
@@ -71,13 +70,20 @@ func TestContextReachesTheStack(t *testing.T) {
 	template := synth(t, everyOption)
 	template.has("AWS::Lambda::Function", 4, `{"Properties": {"Architectures": ["arm64"], "Environment": {"Variables": {
 		"ATTACHE_ENABLED": "false", "ATTACHE_RETAIN_DAYS": "0", "ATTACHE_MAX_PER_CONVERSATION": "1000000",
-		"ATTACHE_PROFILES": "[{\"models\":[\"my-model\"],\"vision\":true}]",
 		"ATTACHE_KINDS": "image,pdf", "ATTACHE_GEMINI_SECRET": "attache/gemini"}}}}`)
 	template.has("AWS::S3::Bucket", 1, `{"Properties": {"CorsConfiguration": {"CorsRules": [
 		{"AllowedOrigins": ["https://a.example.com", "https://b.example.com"]}]}}}`)
 	template.has("AWS::SNS::Subscription", 1, `{"Properties": {"Endpoint": "ops@example.com"}}`)
 	template.has("AWS::Logs::LogGroup", 5, `{"Properties": {"RetentionInDays": 90}}`)
 	template.has("AWS::ApiGatewayV2::Stage", 1, `{"Properties": {"DefaultRouteSettings": {"ThrottlingRateLimit": 50, "ThrottlingBurstLimit": 100}}}`)
+}
+
+func TestProfilesMayBeWrittenAsJSON(t *testing.T) {
+	const profiles = `[{"models":["my-model"],"vision":true}]`
+	chosen, err := readContext(decode(t, `{"profiles": `+profiles+`}`))
+	if got := chosen.Settings["profiles"]; got != profiles || err != nil {
+		t.Errorf("profiles = %s, %v", got, err)
+	}
 }
 
 func TestInvalidSettingsAreNamed(t *testing.T) {
