@@ -11,8 +11,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/attache/attache/internal/prepare"
 )
 
 type section struct {
@@ -42,7 +40,6 @@ type bench struct {
 }
 
 func main() {
-	prepare.ServeIfChild()
 	meterIfAsked()
 
 	var names []string

@@ -12,7 +12,6 @@ import (
 )
 
 func main() {
-	prepare.ServeIfChild()
 	f := cloud.New()
 	// An instance has one event at a time, and memory for one child.
 	decoders := prepare.New(f.Settings.Media, 1, filepath.Join(os.Getenv("LAMBDA_TASK_ROOT"), "wasm-cache"))

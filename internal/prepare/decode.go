@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	_ "github.com/attache/attache/internal/minheap" // for parent and child alike
 	"github.com/attache/attache/internal/sandbox"
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/av"
@@ -18,9 +19,9 @@ import (
 	"github.com/attache/attache/pkg/media/text"
 )
 
-// ServeIfChild must be the first call in the main of a binary that uses a
-// Sandbox. In a child it never returns.
-func ServeIfChild() {
+// A child turns off here, and never reaches main. The decoders are initialised
+// by now, and it is spared most of what the binary's other libraries do at start.
+func init() {
 	sandbox.ServeIfChild(func(args []string) sandbox.Handler {
 		pdf.UseCache(args[0])
 		return func(request []byte, input *io.SectionReader) [][]byte {

@@ -1,5 +1,5 @@
 // Package prepare runs the decoders, in a sandbox. It is the only package that
-// links them all.
+// links them all, and a binary that imports it is its own sandboxed child.
 package prepare
 
 import (
