@@ -77,7 +77,7 @@ func build(source, function string, arch Architecture, zipPath string) error {
 		"build", "-trimpath", "-buildvcs=false", "-tags=nodynamic,lambda.norpc", "-ldflags=-s -w",
 		"-o", filepath.Join(root, "bootstrap"), "./functions/"+function)
 	if err == nil && function == "process" {
-		err = precompileRenderer(source, arch, filepath.Join(root, "wasm-cache"))
+		err = precompileDecoders(source, arch, filepath.Join(root, "wasm-cache"))
 	}
 	if err != nil {
 		return err
@@ -85,14 +85,14 @@ func build(source, function string, arch Architecture, zipPath string) error {
 	return writeZip(zipPath, os.DirFS(root))
 }
 
-// precompileRenderer saves a cold process function from compiling the PDF
-// renderer. The compiler can only target the machine that it runs on.
-func precompileRenderer(source string, arch Architecture, cache string) error {
+// precompileDecoders saves a cold process function from compiling
+// WebAssembly. The compiler can only target the machine that it runs on.
+func precompileDecoders(source string, arch Architecture, cache string) error {
 	if runtime.GOOS != "linux" || runtime.GOARCH != arch.goarch {
 		log.Printf("not building on linux/%s: each new process instance will take some seconds over its first PDF page image", arch.goarch)
 		return nil
 	}
-	_, err := goTool(source, nil, "run", "-trimpath", "-tags=nodynamic", "./pkg/media/pdf/warm", cache)
+	_, err := goTool(source, nil, "run", "-trimpath", "-tags=nodynamic", "./internal/prepare/warm", cache)
 	return err
 }
 

@@ -42,7 +42,7 @@ type Options struct {
 	// Gemini and Logger may be nil.
 	Gemini *gemini.Files
 	Logger *slog.Logger
-	// WarmUp compiles the PDF renderer in the background, ahead of its first use.
+	// WarmUp compiles WebAssembly in the background, ahead of its first use.
 	WarmUp bool
 }
 

@@ -17,18 +17,22 @@ import (
 	"github.com/attache/attache/pkg/media/pdf"
 	"github.com/attache/attache/pkg/media/picture"
 	"github.com/attache/attache/pkg/media/text"
+	"github.com/attache/attache/pkg/media/wasm"
 )
 
 // A child turns off here, and never reaches main. The decoders are initialised
 // by now, and it is spared most of what the binary's other libraries do at start.
 func init() {
 	sandbox.ServeIfChild(func(args []string) sandbox.Handler {
-		pdf.UseCache(args[0])
+		wasm.UseCache(args[0])
 		return func(request []byte, input *io.SectionReader) [][]byte {
 			return (&decoding{input: input, cacheDir: args[0]}).handle(request)
 		}
 	})
 }
+
+// FillCache compiles every decoder that is WebAssembly into dir.
+func FillCache(dir string) error { return wasm.Warm(dir, picture.Precompile, pdf.Precompile) }
 
 // decoding is one job in the child.
 type decoding struct {
@@ -63,7 +67,7 @@ func (d *decoding) handle(encoded []byte) [][]byte {
 
 func (d *decoding) run() error {
 	if d.WarmOnly {
-		return pdf.Warm(d.cacheDir)
+		return FillCache(d.cacheDir)
 	}
 	if d.Kind == media.KindAudio || d.Kind == media.KindVideo {
 		return d.complete(av.Prepare(d.input, d.input.Size(), d.MIME))

@@ -10,6 +10,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tetratelabs/wazero"
+
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/pdf/internal/pdfium"
 )
@@ -23,15 +25,10 @@ const (
 	readingTime = 12 * time.Second
 )
 
-// UseCache names the directory that Warm filled. Call it once, before any
-// other function here. A cache that is missing, damaged, read-only or made for
-// another processor costs a few seconds, once a process, and is never an error.
-func UseCache(dir string) { pdfium.UseCache(dir) }
-
-// Warm compiles PDFium into dir, so that no user's request has to. The result
-// serves machines with the same operating system, architecture and basic
-// instruction set. It is machine code: keep dir from other users.
-func Warm(dir string) error { return pdfium.Warm(dir) }
+// Precompile is the wasm.Precompiler of PDFium.
+func Precompile(ctx context.Context, config wazero.RuntimeConfig) error {
+	return pdfium.Precompile(ctx, config)
+}
 
 // Prepare counts a PDF's pages and reads their text. Text is nil if no page
 // has any.

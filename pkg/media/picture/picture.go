@@ -7,10 +7,14 @@ package picture
 
 import (
 	"cmp"
+	"context"
 	"image"
+
+	"github.com/tetratelabs/wazero"
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
+	"github.com/attache/attache/pkg/media/picture/internal/heif"
 )
 
 // Prepare makes an image's model copy. Its errors are of type *media.Refusal.
@@ -51,6 +55,11 @@ func Encode(img image.Image, maxDimension int, maxBytes int64) (media.Image, err
 		return media.Image{}, err
 	}
 	return images[0], nil
+}
+
+// Precompile is the wasm.Precompiler of the HEIC and AVIF decoders.
+func Precompile(ctx context.Context, config wazero.RuntimeConfig) error {
+	return heif.Precompile(ctx, config)
 }
 
 func (src source) render(r media.Rendition) ([]media.Image, error) {

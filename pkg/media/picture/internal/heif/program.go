@@ -5,16 +5,19 @@ import (
 	"compress/gzip"
 	"context"
 	"io"
-	"runtime"
 	"sync"
 	_ "unsafe" // for go:linkname
 
 	_ "github.com/gen2brain/avif" // for go:linkname
 	_ "github.com/gen2brain/heic" // for go:linkname
 	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"github.com/attache/attache/pkg/media/wasm"
 )
+
+// library is gzipped WebAssembly.
+type library []byte
 
 // These are libheif with libde265, and libavif with libaom, as the gen2brain
 // modules build them for WebAssembly. They are run from here because the
@@ -24,16 +27,30 @@ import (
 // they also prefer whichever libheif or libavif the machine has.
 var (
 	//go:linkname libheif github.com/gen2brain/heic.heifWasm
-	libheif []byte
+	libheif library
 	//go:linkname libavif github.com/gen2brain/avif.decodeWasm
-	libavif []byte
+	libavif library
 )
 
-// Compiling takes a few tenths of a second, which only these formats should pay.
+// Only these formats should pay for loading their decoders.
 var (
-	hevcProgram = sync.OnceValues(func() (program, error) { return compile(libheif) })
-	av1Program  = sync.OnceValues(func() (program, error) { return compile(libavif) })
+	hevcProgram = sync.OnceValues(func() (program, error) { return wasm.Load(libheif.compile) })
+	av1Program  = sync.OnceValues(func() (program, error) { return wasm.Load(libavif.compile) })
 )
+
+// Precompile is a wasm.Precompiler.
+func Precompile(ctx context.Context, config wazero.RuntimeConfig) error {
+	for _, l := range []library{libheif, libavif} {
+		p, err := l.compile(ctx, config)
+		if err != nil {
+			return err
+		}
+		if err := p.runtime.Close(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func programFor(kind string) (program, error) {
 	if kind == kindAV1 {
@@ -48,20 +65,19 @@ type program struct {
 	code    wazero.CompiledModule
 }
 
-func compile(gzipped []byte) (program, error) {
-	r, err := gzip.NewReader(bytes.NewReader(gzipped))
+func (l library) compile(ctx context.Context, config wazero.RuntimeConfig) (program, error) {
+	r, err := gzip.NewReader(bytes.NewReader(l))
 	if err != nil {
 		return program{}, err
 	}
-	wasm, err := io.ReadAll(r)
+	binary, err := io.ReadAll(r)
 	if err != nil {
 		return program{}, err
 	}
-	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
-	p := program{runtime: wazero.NewRuntime(ctx)}
+	p := program{runtime: wazero.NewRuntimeWithConfig(ctx, config)}
 	if _, err := wasi_snapshot_preview1.Instantiate(ctx, p.runtime); err != nil {
 		return program{}, err
 	}
-	p.code, err = p.runtime.CompileModule(ctx, wasm)
+	p.code, err = p.runtime.CompileModule(ctx, binary)
 	return p, err
 }

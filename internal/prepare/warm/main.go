@@ -1,6 +1,6 @@
-// Command warm compiles PDFium into a directory that ships beside the process
-// function. The result serves machines of the system and architecture that the
-// command ran on.
+// Command warm compiles the WebAssembly decoders into a directory that ships
+// beside the process function. The result serves machines of the system and
+// architecture that the command ran on.
 package main
 
 import (
@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/attache/attache/pkg/media/pdf"
+	"github.com/attache/attache/internal/prepare"
 )
 
 func main() {
@@ -17,7 +17,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: warm DIR")
 	}
-	if err := pdf.Warm(os.Args[1]); err != nil {
+	if err := prepare.FillCache(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 	if err := filepath.WalkDir(os.Args[1], makeReadable); err != nil {
