@@ -18,6 +18,7 @@ type process struct {
 	cmd      *exec.Cmd
 	to, from *os.File
 	stderr   memoryWatch
+	buffer   []byte
 }
 
 func start(options Options) (*process, error) {
@@ -31,7 +32,7 @@ func start(options Options) (*process, error) {
 	defer childWrites.Close()
 
 	args := append([]string{childFlag, strconv.FormatInt(options.Memory, 10), options.Timeout.String()}, options.Args...)
-	p := &process{cmd: exec.Command(self, args...), to: to, from: from}
+	p := &process{cmd: exec.Command(self, args...), to: to, from: from, buffer: make([]byte, sendChunk)}
 	p.cmd.Env = []string{}
 	p.cmd.Dir = "/"
 	p.cmd.ExtraFiles = []*os.File{childReads, childWrites}
@@ -73,16 +74,16 @@ func (p *process) exchange(request []byte, input *io.SectionReader) ([][]byte, e
 	}
 }
 
-// sendChunk is the most that is read from the input at once.
-const sendChunk = 1 << 20
+// sendChunk is the most that is read from the input at once. It is no less than
+// a streaming decoder asks for, since each read may be a request to S3.
+const sendChunk = 256 << 10
 
 func (p *process) send(input *io.SectionReader, offset, length int64) error {
 	if offset < 0 || length < 0 || length > input.Size()-offset {
 		return errors.New("a read outside the input")
 	}
-	buf := make([]byte, min(length, sendChunk))
 	for end := offset + length; offset < end; offset += sendChunk {
-		chunk := buf[:min(end-offset, sendChunk)]
+		chunk := p.buffer[:min(end-offset, sendChunk)]
 		if n, err := input.ReadAt(chunk, offset); n < len(chunk) {
 			return fmt.Errorf("%w: %w", errInput, err)
 		}
