@@ -566,9 +566,11 @@ components:
           description: "An id, with or without the attachment: prefix."
           type: string
         in:
+          description: after_tool_result is a user's message that follows tool results with no reply between.
           enum:
             - message
             - tool_result
+            - after_tool_result
           type: string
         read:
           additionalProperties: {}

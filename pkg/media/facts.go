@@ -23,6 +23,8 @@ type Facts struct {
 	Height  int     `json:"height,omitempty"`
 	Resized bool    `json:"resized,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
+	// Codec is that of an Ogg file's sound: Vorbis, Opus, FLAC or Speex.
+	Codec string `json:"codec,omitempty"`
 
 	// Pages counts a PDF's pages or a presentation's slides.
 	Pages            int   `json:"pages,omitempty"`
@@ -115,6 +117,7 @@ const (
 	WarnEncodingGuessed  = "encoding_guessed"
 	WarnTextIncomplete   = "text_incomplete"
 	WarnLegacyFormat     = "legacy_format"
+	WarnXFAForm          = "xfa_form"
 	// WarnTextUnreadable marks a sound file whose extraction failed. Such a
 	// result is not shared, so uploading the file again tries again.
 	WarnTextUnreadable = "text_unreadable"

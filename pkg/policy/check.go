@@ -43,14 +43,15 @@ func checkRefs(refs []wire.Ref) error {
 	if len(refs) > wire.MaxRefs {
 		return wire.Invalid("refs", "there are %d, and the limit is %d", len(refs), wire.MaxRefs)
 	}
+	places := []string{wire.InMessage, wire.InToolResult, wire.AfterToolResult}
 	for i, ref := range refs {
 		switch {
 		case ref.Turn < 0:
 			return wire.Invalid(fmt.Sprintf("refs[%d].turn", i), "it is %d, and turns count from 0", ref.Turn)
 		case i > 0 && ref.Turn < refs[i-1].Turn:
 			return wire.Invalid(fmt.Sprintf("refs[%d].turn", i), "turn %d follows turn %d; send the references in order", ref.Turn, refs[i-1].Turn)
-		case ref.In != "" && ref.In != wire.InToolResult && ref.In != "message":
-			return wire.Invalid(fmt.Sprintf("refs[%d].in", i), "%.80q is neither message nor %s", ref.In, wire.InToolResult)
+		case ref.In != "" && !slices.Contains(places, ref.In):
+			return oneOf(fmt.Sprintf("refs[%d].in", i), ref.In, places...)
 		}
 	}
 	return nil

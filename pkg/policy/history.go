@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
 )
 
@@ -35,17 +36,23 @@ func newHistory(s *scope, files map[string]File) *history {
 
 func (h *history) plan(refs []wire.Ref) []slot {
 	slots := make([]slot, 0, len(refs))
+	justAfterResults := -1
 	for len(refs) > 0 {
 		h.fold.turn = refs[0].Turn
 		n := 1
 		for n < len(refs) && refs[n].Turn == h.fold.turn {
 			n++
 		}
-		hasToolResult := slices.ContainsFunc(refs[:n], func(ref wire.Ref) bool { return ref.In == wire.InToolResult })
+		// Converse merges a user's message into the results before it. Where not
+		// even text may stand there, the caller has had to put a reply between.
+		nearResults := h.fold.turn == justAfterResults && slices.Contains(h.abilities.BesideToolResult, media.KindText)
+		if slices.ContainsFunc(refs[:n], func(ref wire.Ref) bool { return ref.In == wire.InToolResult }) {
+			nearResults, justAfterResults = true, h.fold.turn+1
+		}
 		for _, ref := range refs[:n] {
 			id := strings.TrimPrefix(ref.ID, wire.RefPrefix)
 			m := h.resolve(id, ref.Read)
-			m.inToolResult, m.besideToolResult = ref.In == wire.InToolResult, hasToolResult
+			m.inToolResult, m.besideToolResult = ref.In == wire.InToolResult, nearResults || ref.In == wire.AfterToolResult
 			s := h.place(m)
 			s.id, s.turn = id, ref.Turn
 			slots = append(slots, s)

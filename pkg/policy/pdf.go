@@ -137,12 +137,8 @@ func (m *mention) document(shown media.Range, r media.Rendition) form {
 
 // warnOfPages gives the warnings that hold when the model sees the pages.
 func (m *mention) warnOfPages(v *view) string {
-	textual := []string{media.WarnPagesWithoutText, media.WarnFiguresLeftOut, media.WarnTextUnreadable}
-	// The one page of an XFA form is only a notice, which seeing it does not cure.
-	if m.Facts.Pages > 1 {
-		textual = append(textual, media.WarnTextIncomplete)
-	}
-	return v.warn(m.Facts.Warnings, textual...)
+	return v.warn(m.Facts.Warnings,
+		media.WarnPagesWithoutText, media.WarnFiguresLeftOut, media.WarnTextUnreadable, media.WarnTextIncomplete)
 }
 
 func (m *mention) pageTokens(n int64) int64 {

@@ -37,12 +37,14 @@ const (
 
 // Values of the options in an ExpandRequest and a Ref.
 const (
-	InToolResult   = "tool_result"
-	DetailHigh     = "high"
-	DegradeText    = "text"
-	ModeOnDemand   = "on_demand"
-	DeliveryInline = "inline"
-	DeliveryLinked = "linked"
+	InMessage       = "message"
+	InToolResult    = "tool_result"
+	AfterToolResult = "after_tool_result"
+	DetailHigh      = "high"
+	DegradeText     = "text"
+	ModeOnDemand    = "on_demand"
+	DeliveryInline  = "inline"
+	DeliveryLinked  = "linked"
 )
 
 // ReadToolName is the name of the tool with which a model reads more.
@@ -69,7 +71,7 @@ type ExpandRequest struct {
 type Ref struct {
 	ID   string `json:"id" doc:"An id, with or without the attachment: prefix."`
 	Turn int    `json:"turn" required:"false" minimum:"0" doc:"The zero-based index of the message that carries the reference."`
-	In   string `json:"in,omitempty" enum:"message,tool_result"`
+	In   string `json:"in,omitempty" enum:"message,tool_result,after_tool_result" doc:"after_tool_result is a user's message that follows tool results with no reply between."`
 	// Read is untyped because a model writes it: a mistake in it must become
 	// a note, not a failed call.
 	Read map[string]any `json:"read,omitzero" doc:"The read_attachment arguments other than id: pages, lines, sheet, find, crop, as."`

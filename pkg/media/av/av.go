@@ -15,6 +15,7 @@ type contents struct {
 	// seconds is zero when the file does not say.
 	seconds       float64
 	audio, video  bool
+	codec         string
 	width, height int
 }
 
@@ -82,7 +83,7 @@ func Prepare(r io.ReaderAt, size int64, mime string) (media.Prepared, error) {
 }
 
 func (format container) facts(c contents) media.Facts {
-	facts := media.Facts{Width: c.width, Height: c.height}
+	facts := media.Facts{Codec: c.codec, Width: c.width, Height: c.height}
 	// A header of zeros or ones gives no number, or one beyond belief.
 	const year = 365 * 24 * 60 * 60
 	if c.seconds > 0 && c.seconds < year {

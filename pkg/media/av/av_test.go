@@ -101,6 +101,14 @@ func TestEveryContainer(t *testing.T) {
 	}
 }
 
+func TestOggNamesItsCodec(t *testing.T) {
+	for name, want := range map[string]string{"vorbis.ogg": "Vorbis", "tone.opus": "Opus", "flac.oga": "FLAC"} {
+		if got, err := prepare(load(t, name)); err != nil || got.Codec != want {
+			t.Errorf("%s: got %q, %v", name, got.Codec, err)
+		}
+	}
+}
+
 func TestAFileCutShortNeverKeepsItsFullLength(t *testing.T) {
 	for _, f := range fixtures {
 		data, mime := load(t, f.name)

@@ -80,13 +80,13 @@ func (c *contents) oggStream(h fields) oggClock {
 	var rate, skip int64
 	switch {
 	case h.is(0, "OpusHead"):
-		rate, skip = 48000, h.le(10, 2)
+		c.codec, rate, skip = "Opus", 48000, h.le(10, 2)
 	case h.is(0, "\x01vorbis"):
-		rate = h.le(12, 4)
+		c.codec, rate = "Vorbis", h.le(12, 4)
 	case h.is(0, "\x7fFLAC"):
-		rate = readFLACInfo(h.from(17)).rate
+		c.codec, rate = "FLAC", readFLACInfo(h.from(17)).rate
 	case h.is(0, "Speex   "):
-		rate = h.le(36, 4)
+		c.codec, rate = "Speex", h.le(36, 4)
 	case h.is(0, "\x80theora"):
 		c.video, c.width, c.height = true, int(h.be(14, 3)), int(h.be(17, 3))
 		// A position is the last key frame, and in its low bits the frames since.

@@ -103,7 +103,7 @@ func warnings(pages []page, hasText bool) []media.Warning {
 	case len(lost) > 0:
 		warn(media.WarnTextIncomplete, "Some or all of the text on %s could not be read.", list(lost))
 	case len(pages) == 1 && strings.Contains(pages[0].text, xfaPlaceholder):
-		warn(media.WarnTextIncomplete, "The PDF is an XFA form, which only Adobe Reader can show; print it to a new PDF there, and attach that.")
+		warn(media.WarnXFAForm, "The PDF is an XFA form, which only Adobe Reader can show; print it to a new PDF there, and attach that.")
 	}
 	return all
 }

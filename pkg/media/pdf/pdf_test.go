@@ -51,7 +51,7 @@ func TestText(t *testing.T) {
 		"a filled form": {fixture: filledForm(), text: "--- Page 1 ---\nName:\tWolfram\n☐ Tea\t☑ Coffee\nThank you\n"},
 		"a comment":     {fixture: commented, text: "--- Page 1 ---\nDraft\n[Comment: Too short]\n"},
 		"an XFA form": {
-			fixture: pagesOf(say(xfaPlaceholder)), text: "--- Page 1 ---\n" + xfaPlaceholder + "\n", warnings: media.WarnTextIncomplete,
+			fixture: pagesOf(say(xfaPlaceholder)), text: "--- Page 1 ---\n" + xfaPlaceholder + "\n", warnings: media.WarnXFAForm,
 		},
 		"a slip that stops the first reader":      {fixture: pagesOf(say("One") + "EMC " + show(72, 686, "Two")), text: "--- Page 1 ---\nOne\nTwo\n"},
 		"an encoding that the first reader lacks": {fixture: pagesOf(say("Tokyo") + tokyo), text: "--- Page 1 ---\nTokyo\n東京都\n"},
