@@ -3,7 +3,6 @@ package picture
 import (
 	"errors"
 	"image"
-	"io"
 	"math"
 
 	"github.com/attache/attache/pkg/media"
@@ -11,6 +10,7 @@ import (
 	"github.com/attache/attache/pkg/media/picture/internal/dct"
 	"github.com/attache/attache/pkg/media/picture/internal/jpegdec"
 	"github.com/attache/attache/pkg/media/picture/internal/pngdec"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 	"github.com/attache/attache/pkg/media/picture/internal/resize"
 )
 
@@ -35,8 +35,8 @@ func (src source) uprightSize() image.Point {
 	return orientationOf(src.Orientation).swap(image.Pt(src.Width, src.Height))
 }
 
-// open checks an image's size, and chooses its decoder. The usual kinds of
-// JPEG and PNG are streamed, and libraries decode the rest into memory.
+// open checks an image's size, and chooses its decoder. PNG and the usual kinds
+// of JPEG are streamed, and the rest is decoded into memory.
 func open(data []byte, mime string, limits media.Limits) (source, error) {
 	header, err := codec.Probe(data, mime)
 	if err != nil {
@@ -54,7 +54,7 @@ func open(data []byte, mime string, limits media.Limits) (source, error) {
 		err = src.streamPNG(data)
 	}
 	if err != nil || src.draw != nil {
-		return src, refusal(err)
+		return src, refuse.Damaged(err)
 	}
 	img, err := codec.Decode(data, mime)
 	src.draw = drawing(img, header.Lossless)
@@ -71,32 +71,14 @@ func admit(h codec.Header, limits media.Limits) error {
 	return nil
 }
 
-// refusal words a decoder's error for the person who attached the file.
-func refusal(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
-		return media.Refuse(media.Corrupt, "the image is cut short")
-	}
-	return media.Refuse(media.Corrupt, "the image is damaged (%v)", err)
-}
-
-// errTwoSizes guards the limit on pixels against a file with two headers.
-var errTwoSizes = errors.New("it states two sizes")
-
 func (src *source) streamPNG(data []byte) error {
 	img, err := pngdec.Open(data)
 	if err != nil {
 		return err
 	}
-	size := image.Pt(src.Width, src.Height)
-	if img.Bounds().Size() != size {
-		return errTwoSizes
-	}
 	src.bare = img.Bare
-	if channels := img.Channels(); channels != 0 {
-		src.draw = func(c *canvas) error { return refusal(img.Decode(c.add(wholeLayer(size, channels)))) }
+	src.draw = func(c *canvas) error {
+		return refuse.Damaged(img.Decode(c.add(wholeLayer(img.Bounds().Size(), img.Channels()))))
 	}
 	return nil
 }
@@ -109,7 +91,7 @@ func (src *source) streamJPEG(data []byte) error {
 	case err != nil:
 		return err
 	case img.Bounds().Size() != image.Pt(src.Width, src.Height):
-		return errTwoSizes
+		return errors.New("it states two sizes") // Only one was held to the limit.
 	}
 	src.bare = img.Bare
 	src.draw = func(c *canvas) error {
@@ -122,7 +104,7 @@ func (src *source) streamJPEG(data []byte) error {
 			l.across, l.down = l.across*float64(block.X)/dct.Side, l.down*float64(block.Y)/dct.Side
 			outputs[i] = jpegdec.Output{Block: block, WriteRow: c.add(l)}
 		}
-		return refusal(img.Decode(outputs))
+		return refuse.Damaged(img.Decode(outputs))
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"image/color"
 	"io"
 
-	"github.com/attache/attache/pkg/media/picture/internal/rare"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 // Values of the compression field.
@@ -106,10 +106,10 @@ func (f *File) checkCoding(size uint64) error {
 		coding{colourMasks, 16}, coding{colourMasks, 24}, coding{colourMasks, 32}, coding{alphaMasks, 16}, coding{alphaMasks, 32}:
 		return nil
 	case coding{uncompressed, 64}:
-		return rare.Variant("BMP", "64 bits a pixel")
+		return refuse.Rare("BMP", "64 bits a pixel")
 	}
 	if size == os2Size && f.compression >= colourMasks || f.compression == 4 || f.compression == 5 {
-		return rare.Variant("BMP", "a compression meant for printers or OS/2")
+		return refuse.Rare("BMP", "a compression meant for printers or OS/2")
 	}
 	return errors.New("its depth or compression is invalid")
 }

@@ -8,11 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io"
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
 	"github.com/attache/attache/pkg/media/picture/internal/ifd"
+	"github.com/attache/attache/pkg/media/picture/internal/jfif"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 // Header is what is known about an image before its pixels are decoded.
@@ -41,7 +42,7 @@ type source struct {
 func Probe(data []byte, mime string) (Header, error) {
 	src, err := open(data, mime)
 	if err != nil {
-		return Header{}, refusal(err)
+		return Header{}, refuse.Damaged(err)
 	}
 	if src.space == colour.CMYK {
 		src.ICC = nil // Decode applies it.
@@ -57,14 +58,14 @@ func Probe(data []byte, mime string) (Header, error) {
 func Decode(data []byte, mime string) (image.Image, error) {
 	src, err := open(data, mime)
 	if err != nil {
-		return nil, refusal(err)
+		return nil, refuse.Damaged(err)
 	}
 	img, err := src.decode()
 	if err != nil {
-		return nil, refusal(err)
+		return nil, refuse.Damaged(err)
 	}
 	if img.Bounds() != image.Rect(0, 0, src.Width, src.Height) {
-		return nil, refusal(errors.New("its size differs from the one in its header"))
+		return nil, refuse.Damaged(errors.New("its size differs from the one in its header"))
 	}
 	if inks, ok := img.(*image.CMYK); ok {
 		return colour.FromCMYK(inks, src.ICC), nil
@@ -104,20 +105,9 @@ func open(data []byte, mime string) (src source, err error) {
 	return src, nil
 }
 
-// refusal words a decoder's error for the person who attached the file.
-func refusal(err error) error {
-	if r, ok := errors.AsType[*media.Refusal](err); ok {
-		return r
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return media.Refuse(media.Corrupt, "the image is cut short")
-	}
-	return media.Refuse(media.Corrupt, "the image is damaged (%v)", err)
-}
-
 // exifOrientation reads an EXIF block. A damaged one does not spoil the image.
 func exifOrientation(exif []byte) int {
-	dir, err := ifd.First(bytes.TrimPrefix(exif, []byte(exifPrefix)))
+	dir, err := ifd.First(bytes.TrimPrefix(exif, []byte(jfif.EXIFPrefix)))
 	if err != nil {
 		return 1
 	}

@@ -8,35 +8,20 @@ import (
 	"image/jpeg"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
-	"github.com/attache/attache/pkg/media/picture/internal/rare"
+	"github.com/attache/attache/pkg/media/picture/internal/huffman"
+	"github.com/attache/attache/pkg/media/picture/internal/jfif"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
-// JPEG markers, from table B.1 of ITU-T T.81.
-const (
-	markerBaseline = 0xc0
-	markerExtended = 0xc1
-	markerHuffman  = 0xc4
-	markerLastSOF  = 0xcf
-	markerRestart0 = 0xd0
-	markerEnd      = 0xd9
-	markerScan     = 0xda
-	markerEXIF     = 0xe1
-	markerICC      = 0xe2
-
-	jpegStart  = "\xff\xd8"
-	jpegEnd    = "\xff\xd9"
-	exifPrefix = "Exif\x00\x00"
-	iccPrefix  = "ICC_PROFILE\x00"
-)
+const jpegStart, jpegEnd = "\xff\xd8", "\xff\xd9"
 
 // jpegHead is the segments before the first scan that matter here.
 type jpegHead struct {
-	frameMarker byte
+	frameMarker jfif.Marker
 	frame, scan []byte
-	huffman     []byte
+	hasTables   bool
 	exif        []byte
 	// iccParts each start with their number and the number of parts.
 	iccParts [][]byte
@@ -71,50 +56,27 @@ func readJPEGHead(data []byte) (head jpegHead, err error) {
 		return head, errors.New("it does not start as a JPEG")
 	}
 	for head.scan == nil {
-		var marker byte
-		var body []byte
-		if marker, body, rest, err = nextSegment(rest); err != nil {
+		var s jfif.Segment
+		if s, rest, err = jfif.Next(rest); err != nil {
 			return head, err
 		}
 		switch {
-		case marker == markerScan:
-			head.scan, head.rest = body, rest
-		case marker == markerHuffman:
-			head.huffman = body
-		case startsFrame(marker):
-			head.frameMarker, head.frame = marker, body
-		case marker == markerEXIF && head.exif == nil && bytes.HasPrefix(body, []byte(exifPrefix)):
-			head.exif = body
-		case marker == markerICC && len(body) > len(iccPrefix)+2 && bytes.HasPrefix(body, []byte(iccPrefix)):
-			head.iccParts = append(head.iccParts, body[len(iccPrefix):])
+		case s.Marker == jfif.Scan:
+			head.scan, head.rest = s.Body, rest
+		case s.Marker == jfif.HuffmanTables:
+			head.hasTables = true
+		case s.Marker.IsFrame():
+			head.frameMarker, head.frame = s.Marker, s.Body
+		case s.Marker == jfif.EXIF && head.exif == nil && bytes.HasPrefix(s.Body, []byte(jfif.EXIFPrefix)):
+			head.exif = s.Body
+		case s.Marker == jfif.ICC && len(s.Body) > len(jfif.ICCPrefix)+2 && bytes.HasPrefix(s.Body, []byte(jfif.ICCPrefix)):
+			head.iccParts = append(head.iccParts, s.Body[len(jfif.ICCPrefix):])
 		}
 	}
 	if len(head.frame) < 6 || len(head.scan) == 0 {
 		return head, errors.New("its frame header is missing")
 	}
 	return head, nil
-}
-
-// startsFrame leaves out the three markers in the range that mean other things.
-func startsFrame(marker byte) bool {
-	return marker == markerBaseline || marker > markerBaseline && marker <= markerLastSOF && marker&3 != 0
-}
-
-// nextSegment skips stray bytes before a marker, as every decoder does.
-func nextSegment(data []byte) (marker byte, body, rest []byte, err error) {
-	for ; len(data) >= 4; data = data[1:] {
-		marker = data[1]
-		standsAlone := marker >= markerRestart0 && marker <= markerEnd
-		if data[0] != 0xff || marker == 0 || marker == 0xff || standsAlone {
-			continue
-		}
-		end := 2 + int(binary.BigEndian.Uint16(data[2:]))
-		if end < 4 || end > len(data) {
-			break
-		}
-		return marker, data[4:end], data[end:], nil
-	}
-	return 0, nil, nil, io.ErrUnexpectedEOF
 }
 
 func (h jpegHead) components() byte { return h.frame[5] }
@@ -131,9 +93,9 @@ func (h jpegHead) profile() []byte {
 
 func (h jpegHead) decode(data []byte) (image.Image, error) {
 	var tables, end []byte
-	if h.huffman == nil {
+	if !h.hasTables {
 		// Webcams and video frames leave out the standard tables.
-		tables = standardHuffman()
+		tables = jfif.Append(nil, jfif.HuffmanTables, huffman.StandardTables(2)...)
 	}
 	if h.singleScan() {
 		// Some cameras leave out the end marker. With a single scan it proves
@@ -149,15 +111,15 @@ func (h jpegHead) decode(data []byte) (image.Image, error) {
 		return img, nil
 	case !bytes.Contains(h.rest, []byte(jpegEnd)):
 		return nil, io.ErrUnexpectedEOF
-	case !h.singleScan() && h.subsampled() && bytes.Contains(h.rest, []byte{0xff, markerRestart0}):
+	case !h.singleScan() && h.subsampled() && bytes.Contains(h.rest, []byte{0xff, byte(jfif.Restart0)}):
 		// The decoder miscounts the blocks between these, so the file may be sound.
-		return nil, rare.Variant("JPEG", "restart markers in subsampled progressive scans")
+		return nil, refuse.Rare("JPEG", "restart markers in subsampled progressive scans")
 	}
 	return nil, err
 }
 
 func (h jpegHead) singleScan() bool {
-	return h.frameMarker <= markerExtended && h.scan[0] == h.components()
+	return h.frameMarker <= jfif.Extended && h.scan[0] == h.components()
 }
 
 func (h jpegHead) subsampled() bool {
@@ -176,18 +138,8 @@ func (h jpegHead) unsupported(err error) error {
 	case err == jpeg.UnsupportedError("unknown marker"): //nolint:errorlint // The decoder does not wrap it.
 		return errors.New("it has a stray marker")
 	}
-	return rare.Variant("JPEG", variant)
+	return refuse.Rare("JPEG", variant)
 }
-
-// standardHuffman is a segment with the tables of annex K, which are the ones
-// that the standard library's encoder writes.
-var standardHuffman = sync.OnceValue(func() []byte {
-	var sample bytes.Buffer
-	_ = jpeg.Encode(&sample, image.NewRGBA(image.Rect(0, 0, 1, 1)), nil) // A buffer cannot fail.
-	head, _ := readJPEGHead(sample.Bytes())
-	segment := binary.BigEndian.AppendUint16([]byte{0xff, markerHuffman}, uint16(2+len(head.huffman)))
-	return append(segment, head.huffman...)
-})
 
 // joined reads several slices as one, without copying them first.
 func joined(parts ...[]byte) io.Reader {

@@ -7,7 +7,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/attache/attache/pkg/media/picture/internal/rare"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 // decodeHEVC has libheif return full-size planes, and converts them to RGB.
@@ -30,7 +30,7 @@ func (m *machine) decodeHEVC(t tile, inherited boxes) (rows, error) {
 	}
 	toRGB, ok := points.ToRGB(s.lumaDepth)
 	if !ok {
-		return nil, rare.Variant("HEIF", fmt.Sprintf("colour matrix %d", points.Matrix))
+		return nil, refuse.Rare("HEIF", fmt.Sprintf("colour matrix %d", points.Matrix))
 	}
 	config[configChroma] |= chroma444 // libheif upsamples to what is stated here.
 	file := standalone("heic", t, box{"hvcC", config}, sizeProperty(s.size.X, s.size.Y))
@@ -86,10 +86,10 @@ func checkHEVC(t tile, s stream, config []byte) error {
 		return errors.New("its size differs from the one in its header")
 	}
 	if s.chroma != monochrome && s.lumaDepth != s.chromaDepth {
-		return rare.Variant("HEIF", "different depths for brightness and colour")
+		return refuse.Rare("HEIF", "different depths for brightness and colour")
 	}
 	if config[configLengthSize]&3 != 3 {
-		return rare.Variant("HEIF", "short HEVC length fields")
+		return refuse.Rare("HEIF", "short HEVC length fields")
 	}
 	// HEVC escapes runs of zeros, so a long one is a hole: a download that was
 	// given its full size and never finished.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
-	"github.com/attache/attache/pkg/media/picture/internal/rare"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 // Kinds of item.
@@ -54,7 +54,7 @@ func newLayer(it *item) (layer, error) {
 	}
 	for _, t := range l.tiles {
 		if t.kind != kindHEVC && t.kind != kindAV1 {
-			return layer{}, rare.Variant("HEIF", fmt.Sprintf("the coding %q", t.kind))
+			return layer{}, refuse.Rare("HEIF", fmt.Sprintf("the coding %q", t.kind))
 		}
 	}
 	l.properties = slices.Concat(own, it.properties, l.tiles[0].properties)
@@ -97,7 +97,7 @@ func (l layer) alphaLayer(it *item) (layer, error) {
 		alpha.view = l.view
 	}
 	if alpha.view.crop.Size() != l.view.crop.Size() {
-		return layer{}, rare.Variant("HEIF", "transparency at another resolution")
+		return layer{}, refuse.Rare("HEIF", "transparency at another resolution")
 	}
 	return alpha, nil
 }

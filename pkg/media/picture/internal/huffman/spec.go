@@ -78,6 +78,18 @@ func Standard(class Class, number int) *Spec {
 	}
 }
 
+// StandardTables is the body of a segment that states the standard tables
+// numbered below count.
+func StandardTables(count int) (body []byte) {
+	for number := range count {
+		for _, class := range []Class{DC, AC} {
+			spec := Standard(class, number)
+			body = slices.Concat(body, []byte{byte(class)<<4 | byte(number)}, spec.Counts[:], spec.Symbols)
+		}
+	}
+	return body
+}
+
 // withRareSymbols appends the symbols that have 16-bit codes, which are all
 // the others, in ascending order.
 func withRareSymbols(common ...byte) []byte {

@@ -30,6 +30,7 @@ const (
 // What the bodies of application segments begin with.
 const (
 	JFIFPrefix  = "JFIF\x00"
+	EXIFPrefix  = "Exif\x00\x00"
 	ICCPrefix   = "ICC_PROFILE\x00"
 	AdobePrefix = "Adobe"
 )

@@ -99,13 +99,10 @@ func appendHeader(file []byte, components []*component, quality int) []byte {
 	file = jfif.Append(file, jfif.Start)
 	file = jfif.Append(file, jfif.JFIF, []byte(jfif.JFIFPrefix+version+squarePixels+noThumbnail)...)
 
-	var quant, codes []byte
-	for table := range byte(min(len(components), 2)) {
+	tables := min(len(components), 2)
+	var quant []byte
+	for table := range byte(tables) {
 		quant = append(append(quant, table), quantTable(table, quality)[:]...)
-		for _, class := range []huffman.Class{huffman.DC, huffman.AC} {
-			spec := huffman.Standard(class, int(table))
-			codes = slices.Concat(codes, []byte{byte(class)<<4 | table}, spec.Counts[:], spec.Symbols)
-		}
 	}
 
 	const precision, lastCoefficient = 8, 63
@@ -119,7 +116,7 @@ func appendHeader(file []byte, components []*component, quality int) []byte {
 
 	file = jfif.Append(file, jfif.QuantTables, quant...)
 	file = jfif.Append(file, jfif.Baseline, frame...)
-	file = jfif.Append(file, jfif.HuffmanTables, codes...)
+	file = jfif.Append(file, jfif.HuffmanTables, huffman.StandardTables(tables)...)
 	return jfif.Append(file, jfif.Scan, append(scan, 0, lastCoefficient, 0)...)
 }
 

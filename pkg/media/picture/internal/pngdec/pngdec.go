@@ -1,5 +1,5 @@
-// Package pngdec decodes the usual kinds of PNG row by row, without ever
-// holding the image: 8-bit grey, RGB, RGBA and palette, not interlaced.
+// Package pngdec decodes a PNG of any kind row by row, to 8 bits a sample. It
+// holds the image only if that is interlaced.
 package pngdec
 
 import (
@@ -11,28 +11,31 @@ import (
 	"slices"
 
 	"github.com/attache/attache/pkg/media/picture/internal/chunk"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
-// The colour types of PNG that are decoded here.
+// The colour types of PNG.
 const (
-	grey     = 0
-	rgb      = 2
-	paletted = 3
-	rgba     = 6
+	grey      = 0
+	rgb       = 2
+	paletted  = 3
+	greyAlpha = 4
+	rgba      = 6
 )
 
 // Image is a file whose chunks have been checked.
 type Image struct {
 	width, height int
 	colourType    byte
-	// usual says that the file's depth and method are the ones decoded here.
-	usual bool
+	// A stored pixel is so many samples, each of depth bits.
+	samples, depth int
+	interlaced     bool
 	// chunks runs from the header to the end chunk, and pixels from the first IDAT.
 	chunks, pixels  []byte
 	palette, alphas []byte
 }
 
-// Open checks a PNG file of any kind, but does not decompress it.
+// Open checks a file, but does not decompress it.
 func Open(data []byte) (*Image, error) {
 	data, ok := bytes.CutPrefix(data, []byte(chunk.Signature))
 	if !ok {
@@ -43,6 +46,9 @@ func Open(data []byte) (*Image, error) {
 		c, after, err := chunk.Next(rest)
 		if err != nil {
 			return nil, err
+		}
+		if c.Name() == "CgBI" {
+			return nil, refuse.Rare("PNG", "the private layout of iOS app bundles")
 		}
 		if isFirst := len(rest) == len(data); isFirst != (c.Name() == "IHDR") {
 			return nil, errHeader
@@ -85,30 +91,59 @@ func (img *Image) readHeader(body []byte) error {
 		return errHeader
 	}
 	img.width, img.height = int(int32(binary.BigEndian.Uint32(body))), int(int32(binary.BigEndian.Uint32(body[4:])))
-	if min(img.width, img.height) <= 0 {
+	img.depth, img.colourType, img.interlaced = int(body[8]), body[9], body[12] == 1
+	depths := []int{8, 16}
+	switch img.colourType {
+	case grey:
+		img.samples, depths = 1, []int{1, 2, 4, 8, 16}
+	case paletted:
+		img.samples, depths = 1, []int{1, 2, 4, 8}
+	case greyAlpha:
+		img.samples = 2
+	case rgb:
+		img.samples = 3
+	case rgba:
+		img.samples = 4
+	}
+	knownMethods := body[10] == 0 && body[11] == 0 && body[12] <= 1
+	if min(img.width, img.height, img.samples) <= 0 || !slices.Contains(depths, img.depth) || !knownMethods {
 		return errHeader
 	}
-	depth, methods := body[8], body[10:]
-	img.colourType, img.usual = body[9], depth == 8 && string(methods) == "\x00\x00\x00"
 	return nil
 }
 
 // Bounds is the extent of the image.
 func (img *Image) Bounds() image.Rectangle { return image.Rect(0, 0, img.width, img.height) }
 
+// IsGrey reports whether the samples are stored without colour.
+func (img *Image) IsGrey() bool { return img.colourType == grey || img.colourType == greyAlpha }
+
 // Channels is the number of channels that Decode writes: 1 for grey, 3 for RGB
-// and 4 for RGB with straight alpha. It is 0 if the file is of a rare kind.
+// and 4 for RGB with straight alpha.
 func (img *Image) Channels() int {
 	switch {
-	case !img.usual:
-	case img.colourType == rgba, img.colourType == paletted:
+	case img.colourType == greyAlpha, img.colourType == rgba, img.alphas != nil:
 		return 4
-	case img.colourType == rgb && img.alphas == nil:
-		return 3
-	case img.colourType == grey && img.alphas == nil:
+	case img.colourType == grey:
 		return 1
 	}
-	return 0
+	return 3
+}
+
+// Chunk returns the body of the first chunk of that name, or nil.
+func (img *Image) Chunk(name string) []byte {
+	for c := range img.all {
+		if c.Name() == name {
+			return c.Body()
+		}
+	}
+	return nil
+}
+
+func (img *Image) all(yield func(chunk.Chunk) bool) {
+	for c, rest, err := chunk.Next(img.chunks); err == nil && yield(c); {
+		c, rest, err = chunk.Next(rest)
+	}
 }
 
 // Bare returns an opaque file without its metadata, its animation and whatever
@@ -120,9 +155,7 @@ func (img *Image) Bare(keepProfile bool) []byte {
 	if keepProfile {
 		beforePixels = append(beforePixels, "iCCP")
 	}
-	for rest := img.chunks; len(rest) > 0; {
-		var c chunk.Chunk
-		c, rest, _ = chunk.Next(rest) // Open has been this way.
+	for c := range img.all {
 		name := c.Name()
 		switch i := slices.Index(beforePixels, name); {
 		case name == "IDAT", name == "IEND":

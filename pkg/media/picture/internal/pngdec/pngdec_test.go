@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/binary"
-	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -18,25 +18,21 @@ import (
 	"github.com/attache/attache/pkg/media/picture/internal/pngdec"
 )
 
-var errRare = errors.New("a rare kind")
-
 func decode(file []byte) (*image.NRGBA, error) {
 	img, err := pngdec.Open(file)
 	if err != nil {
 		return nil, err
 	}
-	channels := img.Channels()
-	if channels == 0 {
-		return nil, errRare
+	whole, err := img.Whole()
+	return whole.(*image.NRGBA), err
+}
+
+// narrowed keeps the colour of a pixel that is nearly transparent.
+func narrowed(c color.Color) color.Color {
+	if deep, ok := c.(color.NRGBA64); ok {
+		return color.NRGBA{byte(deep.R >> 8), byte(deep.G >> 8), byte(deep.B >> 8), byte(deep.A >> 8)}
 	}
-	decoded := &image.NRGBA{Stride: 4 * img.Bounds().Dx(), Rect: img.Bounds()}
-	return decoded, img.Decode(func(row []byte) {
-		for s := range slices.Chunk(row, channels) {
-			pixel := [4]byte{s[0], s[0], s[0], 0xff}
-			copy(pixel[:], s)
-			decoded.Pix = append(decoded.Pix, pixel[:]...)
-		}
-	})
+	return color.NRGBAModel.Convert(c)
 }
 
 func samePixels(t *testing.T, got *image.NRGBA, want image.Image) {
@@ -45,7 +41,7 @@ func samePixels(t *testing.T, got *image.NRGBA, want image.Image) {
 		t.Fatalf("got %v, want %v", got.Rect, want.Bounds())
 	}
 	for i := range got.Rect.Dx() * got.Rect.Dy() {
-		if x, y := i%got.Rect.Dx(), i/got.Rect.Dx(); got.NRGBAAt(x, y) != color.NRGBAModel.Convert(want.At(x, y)) {
+		if x, y := i%got.Rect.Dx(), i/got.Rect.Dx(); got.NRGBAAt(x, y) != narrowed(want.At(x, y)) {
 			t.Fatalf("the pixel at %d, %d is %v, want %v", x, y, got.At(x, y), want.At(x, y))
 		}
 	}
@@ -64,9 +60,30 @@ func part(name string, body []byte) []byte {
 	return chunk.Append(nil, name, func(file []byte) []byte { return append(file, body...) })
 }
 
-func header(width, height int, colourType byte) []byte {
+// kind is a way of storing pixels.
+type kind struct {
+	colourType, samples, depth int
+	transparent, interlaced    bool
+}
+
+func allKinds() (kinds []kind) {
+	for _, k := range []kind{{0, 1, 1, false, false}, {2, 3, 8, false, false}, {3, 1, 1, false, false}, {4, 2, 8, false, false}, {6, 4, 8, false, false}} {
+		for ; k.depth <= 8 || k.depth == 16 && k.colourType != 3; k.depth *= 2 {
+			for options := range 4 {
+				k.transparent, k.interlaced = options&1 != 0 && k.colourType < 4, options&2 != 0
+				kinds = append(kinds, k)
+			}
+		}
+	}
+	return kinds
+}
+
+func (k kind) header(width, height int) []byte {
 	body := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(width)), uint32(height))
-	return append([]byte(chunk.Signature), part("IHDR", append(body, 8, colourType, 0, 0, 0))...)
+	if body = append(body, byte(k.depth), byte(k.colourType), 0, 0, 0); k.interlaced {
+		body[12] = 1
+	}
+	return append([]byte(chunk.Signature), part("IHDR", body)...)
 }
 
 func deflated(rows []byte) []byte {
@@ -94,22 +111,42 @@ func randomRows(rowBytes, height int) (rows []byte) {
 	return rows
 }
 
-func randomHead(width, height, kind int) (head []byte, rowBytes int) {
-	colourType, pixelBytes := []byte{0, 2, 3, 6}[kind%4], []int{1, 3, 1, 4}[kind%4]
-	head = header(width, height, colourType)
-	if colourType == 3 {
-		r := picturetest.Random()
-		head = slices.Concat(head, part("PLTE", picturetest.Noise(r, 3*200)), part("tRNS", picturetest.Noise(r, 90)))
+// head is the header and the tables. A transparent colour is black.
+func (k kind) head(width, height int) []byte {
+	head, alphas := k.header(width, height), make([]byte, 2*k.samples)
+	if r, colours := picturetest.Random(), min(1<<k.depth, 200); k.colourType == 3 {
+		head, alphas = append(head, part("PLTE", picturetest.Noise(r, 3*colours))...), picturetest.Noise(r, colours/2)
 	}
-	return head, width * pixelBytes
+	if k.transparent {
+		head = append(head, part("tRNS", alphas)...)
+	}
+	return head
+}
+
+// rows is noise, but for a black row at the top of each pass.
+func (k kind) rows(width, height int) (rows []byte) {
+	passes := [][4]int{{0, 0, 1, 1}}
+	if k.interlaced {
+		passes = [][4]int{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
+	}
+	for _, p := range passes {
+		if w, h := (width-p[0]+p[2]-1)/p[2], (height-p[1]+p[3]-1)/p[3]; w > 0 && h > 0 {
+			rowBytes := (w*k.samples*k.depth + 7) / 8
+			rows = slices.Concat(rows, make([]byte, 1+rowBytes), randomRows(rowBytes, h-1))
+		}
+	}
+	return rows
 }
 
 func TestEveryKindFilterAndSizeMatchesTheLibrary(t *testing.T) {
 	r := picturetest.Random()
-	for i := range 400 {
-		width, height := 1+i/4, 1+r.IntN(100)
-		head, rowBytes := randomHead(width, height, i)
-		matchesLibrary(t, assemble(head, deflated(randomRows(rowBytes, height))))
+	for _, k := range allKinds() {
+		t.Run(fmt.Sprint(k), func(t *testing.T) {
+			for width := 1; width < 100; width += 1 + width/10 {
+				height := 1 + r.IntN(1+r.IntN(100))
+				matchesLibrary(t, assemble(k.head(width, height), deflated(k.rows(width, height))))
+			}
+		})
 	}
 }
 
@@ -129,7 +166,7 @@ func TestCorpusMatchesTheLibrary(t *testing.T) {
 
 func TestDamageIsRefused(t *testing.T) {
 	const side = 40
-	head, rows := header(side, side, 0), randomRows(side, side)
+	head, rows := kind{depth: 8}.header(side, side), randomRows(side, side)
 	packed := deflated(rows)
 	changed := func(data []byte, at int) []byte {
 		data = bytes.Clone(data)
@@ -145,12 +182,13 @@ func TestDamageIsRefused(t *testing.T) {
 		"a row too many":         assemble(head, deflated(randomRows(side, side+1))),
 		"an unknown filter":      assemble(head, deflated(changed(rows, 0))),
 		"no pixels":              assemble(head, nil),
-		"no palette":             assemble(header(side, side, 3), packed),
+		"no palette":             assemble(kind{colourType: 3, depth: 8}.header(side, side), packed),
+		"an impossible depth":    assemble(kind{depth: 3}.header(side, side), packed),
 		"no end":                 slices.Concat(head, part("IDAT", packed)),
 		"a second header":        assemble(slices.Concat(head, head[len(chunk.Signature):]), packed),
 		"an unknown vital chunk": assemble(slices.Concat(head, part("WHAT", nil)), packed),
 	} {
-		if _, err := decode(file); err == nil || errors.Is(err, errRare) {
+		if _, err := decode(file); err == nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -158,14 +196,14 @@ func TestDamageIsRefused(t *testing.T) {
 
 // FuzzDecode frames its input as chunks, or the checksums would stop nearly all of it.
 func FuzzDecode(f *testing.F) {
-	for kind := range 4 {
-		_, rowBytes := randomHead(5, 35, kind)
-		f.Add(byte(5), byte(35), byte(kind), deflated(randomRows(rowBytes, 35)))
-		f.Add(byte(5), byte(35), byte(kind+4), randomRows(rowBytes, 35))
+	kinds := allKinds()
+	for i, k := range kinds {
+		f.Add(byte(5), byte(35), byte(i), false, deflated(k.rows(5, 35)))
+		f.Add(byte(5), byte(35), byte(i), true, k.rows(5, 35))
 	}
-	f.Fuzz(func(t *testing.T, width, height, kind byte, data []byte) {
-		head, _ := randomHead(int(width), int(height), int(kind))
-		if kind&4 != 0 {
+	f.Fuzz(func(t *testing.T, width, height, kind byte, deflate bool, data []byte) {
+		head := kinds[int(kind)%len(kinds)].head(int(width), int(height))
+		if deflate {
 			data = deflated(data)
 		}
 		file := assemble(head, data)

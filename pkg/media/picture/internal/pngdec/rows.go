@@ -1,67 +1,99 @@
 package pngdec
 
 import (
-	"bufio"
-	"encoding/binary"
 	"errors"
-	"io"
+	"image"
+	"slices"
 
-	"github.com/klauspost/compress/flate"
-
-	"github.com/attache/attache/pkg/media/picture/internal/adler"
-	"github.com/attache/attache/pkg/media/picture/internal/chunk"
 	"github.com/attache/attache/pkg/media/picture/internal/plane"
 )
 
 // Decode calls writeRow with each row, from the top, which must not retain it.
-// The image must not be of a rare kind.
 func (img *Image) Decode(writeRow func(row []byte)) error {
-	pixelBytes := img.Channels()
-	if img.colourType == paletted {
-		if n := len(img.palette); n == 0 || n%3 != 0 || n > 3*256 {
-			return errors.New("its palette is invalid")
-		}
-		pixelBytes, writeRow = 1, img.expanding(writeRow)
+	if n := len(img.palette); img.colourType == paletted && (n == 0 || n%3 != 0 || n > 3*256) {
+		return errors.New("its palette is invalid")
 	}
 	z, err := newInflater(img.pixels)
 	if err != nil {
 		return err
 	}
-	s := newStrip(img.width, pixelBytes)
-	for left := img.height; left > 0; {
+	if img.interlaced {
+		err = img.readInterlaced(z, writeRow)
+	} else {
+		err = img.readRows(z, img.width, img.height, writeRow)
+	}
+	if err != nil {
+		return err
+	}
+	return z.finish()
+}
+
+// Whole decodes the image into memory.
+func (img *Image) Whole() (image.Image, error) {
+	whole, channels := image.NewNRGBA(img.Bounds()), img.Channels()
+	rest := whole.Pix
+	return whole, img.Decode(func(row []byte) {
+		for samples := range slices.Chunk(row, channels) {
+			*(*[4]byte)(rest), rest = toRGBA(samples), rest[4:]
+		}
+	})
+}
+
+// readInterlaced gathers the seven passes of Adam7. The last holds the odd rows
+// whole, so only the even ones are kept.
+func (img *Image) readInterlaced(z *inflater, writeRow func([]byte)) error {
+	n := img.Channels()
+	even := plane.New(img.width, (img.height+1)/2, n)
+	for _, pass := range [...]struct{ x, y, dx, dy int }{
+		{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2},
+	} {
+		y := pass.y
+		scatter := func(row []byte) {
+			to := even.Row(y / 2)[pass.x*n:]
+			for x := range len(row) / n {
+				copy(to[x*pass.dx*n:], row[x*n:][:n])
+			}
+			y += pass.dy
+		}
+		width, height := (img.width-pass.x+pass.dx-1)/pass.dx, (img.height-pass.y+pass.dy-1)/pass.dy
+		if err := img.readRows(z, width, height, scatter); err != nil {
+			return err
+		}
+	}
+	next := 0
+	err := img.readRows(z, img.width, img.height/2, func(odd []byte) {
+		writeRow(even.Row(next))
+		writeRow(odd)
+		next++
+	})
+	if err == nil && next < even.Height {
+		writeRow(even.Row(next))
+	}
+	return err
+}
+
+// readRows reads the image, or one pass of it, a strip at a time.
+func (img *Image) readRows(z *inflater, width, height int, writeRow func([]byte)) error {
+	if width == 0 {
+		return nil
+	}
+	// Filters take a byte of several small pixels for one.
+	bits := img.samples * img.depth
+	rowBytes, pixelBytes := (width*bits+7)/8, (bits+7)/8
+	s, convert := newStrip(rowBytes/pixelBytes, pixelBytes), img.converter(width)
+	for left := height; left > 0; {
 		rows := min(left, plane.Tile-1)
 		if err := s.fill(z, rows); err != nil {
 			return err
 		}
 		unfilter(s, rows)
 		for y := 1; y <= rows; y++ {
-			writeRow(s.row(y))
+			writeRow(convert(s.row(y)))
 		}
 		copy(s.row(0), s.row(rows))
 		left -= rows
 	}
-	return z.finish()
-}
-
-// expanding looks rows of indices up in the palette.
-func (img *Image) expanding(writeRow func([]byte)) func([]byte) {
-	var colours [256][4]byte
-	for i := range colours {
-		colours[i][3] = 0xff // An index past the palette is black, as in browsers.
-		if 3*i < len(img.palette) {
-			copy(colours[i][:3], img.palette[3*i:])
-		}
-		if i < len(img.alphas) {
-			colours[i][3] = img.alphas[i]
-		}
-	}
-	row := make([]byte, 4*img.width)
-	return func(indices []byte) {
-		for x, i := range indices {
-			*(*[4]byte)(row[4*x:]) = colours[i]
-		}
-		writeRow(row)
-	}
+	return nil
 }
 
 // fill reads the next rows. Each begins with a byte that names its filter.
@@ -76,69 +108,4 @@ func (s *strip) fill(z *inflater, rows int) error {
 		}
 	}
 	return nil
-}
-
-// inflater reads the zlib stream that runs through the IDAT chunks. It does
-// the work of a zlib reader so as to use the fast checksum.
-type inflater struct {
-	packed   *bufio.Reader
-	unpacked io.Reader
-	sum      adler.Checksum
-}
-
-var errCompressed = errors.New("its compressed data is invalid")
-
-func newInflater(chunks []byte) (*inflater, error) {
-	packed := bufio.NewReaderSize(&idatReader{chunks: chunks}, 32<<10)
-	var header [2]byte
-	if _, err := io.ReadFull(packed, header[:]); err != nil {
-		return nil, err
-	}
-	const deflate, presetDictionary = 8, 0x20
-	if header[0]&0x8f != deflate || header[1]&presetDictionary != 0 || binary.BigEndian.Uint16(header[:])%31 != 0 {
-		return nil, errCompressed
-	}
-	return &inflater{packed, flate.NewReader(packed), adler.Empty}, nil
-}
-
-func (z *inflater) read(p []byte) error {
-	_, err := io.ReadFull(z.unpacked, p)
-	if _, invalid := errors.AsType[flate.CorruptInputError](err); invalid {
-		return errCompressed
-	}
-	z.sum = z.sum.Add(p)
-	return err
-}
-
-// finish checks that the stream ends after the last row, with the right checksum.
-func (z *inflater) finish() error {
-	var trailer [4]byte
-	if _, err := io.ReadFull(z.unpacked, trailer[:1]); !errors.Is(err, io.EOF) {
-		return errCompressed
-	}
-	if _, err := io.ReadFull(z.packed, trailer[:]); err != nil {
-		return err
-	}
-	if adler.Checksum(binary.BigEndian.Uint32(trailer[:])) != z.sum {
-		return errors.New("the checksum of its pixels is wrong")
-	}
-	return nil
-}
-
-// idatReader reads the bodies of consecutive IDAT chunks.
-type idatReader struct {
-	body, chunks []byte
-}
-
-func (r *idatReader) Read(p []byte) (int, error) {
-	for len(r.body) == 0 {
-		c, rest, err := chunk.Next(r.chunks)
-		if err != nil || c.Name() != "IDAT" {
-			return 0, io.EOF
-		}
-		r.body, r.chunks = c.Body(), rest
-	}
-	n := copy(p, r.body)
-	r.body = r.body[n:]
-	return n, nil
 }

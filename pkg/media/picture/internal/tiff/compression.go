@@ -16,7 +16,7 @@ import (
 	"golang.org/x/image/tiff/lzw"
 
 	"github.com/attache/attache/pkg/media/picture/internal/fax"
-	"github.com/attache/attache/pkg/media/picture/internal/rare"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 // Compression schemes.
@@ -68,7 +68,7 @@ func (f *File) decompress(b block) (io.Reader, error) {
 		// With a concurrency of one it starts no goroutine, and needs no closing.
 		return zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 	}
-	return nil, rare.Variant("TIFF", fmt.Sprintf("a rare compression (scheme %d)", f.compression))
+	return nil, refuse.Rare("TIFF", fmt.Sprintf("a rare compression (scheme %d)", f.compression))
 }
 
 // packBitsReader undoes a run-length coding in which a signed count comes
@@ -105,7 +105,7 @@ func (r *packBitsReader) Read(p []byte) (int, error) {
 // decodeJPEG returns grey, RGB or four plain samples for each pixel.
 func (f *File) decodeJPEG(b block) (io.Reader, error) {
 	if f.depth != 8 || f.photometric == yCbCr && b.samples != 3 {
-		return nil, rare.Variant("TIFF", "a rare form of JPEG")
+		return nil, refuse.Rare("TIFF", "a rare form of JPEG")
 	}
 	stream := f.wholeJPEG(b.data)
 	size, err := jpeg.DecodeConfig(bytes.NewReader(stream))
@@ -114,7 +114,7 @@ func (f *File) decodeJPEG(b block) (io.Reader, error) {
 	}
 	img, err := jpeg.Decode(bytes.NewReader(stream))
 	if _, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
-		return nil, rare.Variant("TIFF", "a rare form of JPEG")
+		return nil, refuse.Rare("TIFF", "a rare form of JPEG")
 	} else if err != nil {
 		return nil, err
 	}

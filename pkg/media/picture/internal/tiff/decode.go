@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
-	"github.com/attache/attache/pkg/media/picture/internal/rare"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 // channel is where one sample of every pixel goes, as 8 bits.
@@ -75,7 +75,7 @@ func (f *File) readBlock(b block, channels []channel) error {
 	predictor := f.dir.Int(tagPredictor, 1)
 	differenced := predictor == 2 && f.compression != uncompressed && f.compression != packBits && f.compression != jpegCoded
 	if predictor > 2 || differenced && f.depth%8 != 0 {
-		return rare.Variant("TIFF", "a rare predictor")
+		return refuse.Rare("TIFF", "a rare predictor")
 	}
 	shown := b.bounds.Intersect(image.Rect(0, 0, f.Width, f.Height))
 	packed := make([]byte, (b.bounds.Dx()*b.samples*f.depth+7)/8)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
 	"github.com/attache/attache/pkg/media/picture/internal/ifd"
-	"github.com/attache/attache/pkg/media/picture/internal/rare"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 const (
@@ -117,7 +117,7 @@ func firstPage(data []byte) (first ifd.Directory, pages int, err error) {
 		return first, 0, err
 	case pages == 0:
 		// Showing the preview would pass a thumbnail off as the photograph.
-		return first, 0, rare.Variant("TIFF", "a camera's raw format")
+		return first, 0, refuse.Rare("TIFF", "a camera's raw format")
 	case slices.ContainsFunc([]ifd.Tag{tagDepth, tagExtraSamples, tagSampleFormat, tagPalette, tagJPEGTables, tagICC}, first.IsCutOff):
 		return first, 0, io.ErrUnexpectedEOF
 	}
@@ -141,7 +141,7 @@ func (f *File) readColours() error {
 	case f.photometric == inks && f.dir.Int(tagInkSet, 1) == 1:
 		f.colours = 4
 	default:
-		return rare.Variant("TIFF", fmt.Sprintf("a rare colour model (photometric interpretation %d)", f.photometric))
+		return refuse.Rare("TIFF", fmt.Sprintf("a rare colour model (photometric interpretation %d)", f.photometric))
 	}
 	if f.samples > f.colours {
 		// An extra sample that is declared as neither is a selection or a spot colour.
@@ -158,9 +158,9 @@ func (f *File) checkSamples() error {
 	case f.samples < f.colours || f.depth == 0:
 		return errors.New("its pixels have too few samples")
 	case format != unsigned && format != untyped:
-		return rare.Variant("TIFF", "signed or floating-point samples")
+		return refuse.Rare("TIFF", "signed or floating-point samples")
 	case f.samples > mostSamples || f.depth > 16 || slices.ContainsFunc(f.dir.Ints(tagDepth), differs):
-		return rare.Variant("TIFF", "a rare number or size of samples")
+		return refuse.Rare("TIFF", "a rare number or size of samples")
 	}
 	return nil
 }

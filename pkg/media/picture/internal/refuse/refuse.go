@@ -1,0 +1,29 @@
+// Package refuse words what is wrong with an image for the person who attached it.
+package refuse
+
+import (
+	"errors"
+	"io"
+
+	"github.com/attache/attache/pkg/media"
+)
+
+// Damaged turns a decoder's error into a refusal, unless it is one, or nil.
+func Damaged(err error) error {
+	switch refusal, isRefusal := errors.AsType[*media.Refusal](err); {
+	case err == nil:
+		return nil
+	case isRefusal:
+		return refusal
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return media.Refuse(media.Corrupt, "the image is cut short")
+	}
+	return media.Refuse(media.Corrupt, "the image is damaged (%v)", err)
+}
+
+// Rare refuses an image that is sound, but uses a feature of its format that no
+// decoder here reads.
+func Rare(format, feature string) error {
+	return media.Refuse(media.UnsupportedEncoding,
+		"this %s image uses %s, which cannot be read here; save it as an ordinary JPEG or PNG", format, feature)
+}
