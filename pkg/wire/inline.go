@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
@@ -13,6 +12,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/segmentio/asm/base64"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -178,13 +178,22 @@ func (f filling) appendPart(dst []byte, part *json.RawMessage) []byte {
 		dst = append(dst, (*part)[copied:g.offset]...)
 		copied = g.offset
 		if data := *f.content[g.blob.SHA256]; g.blob.Encoding == EncodingBase64 {
-			dst = base64.StdEncoding.AppendEncode(dst, data)
+			dst = appendBase64(dst, data)
 		} else {
 			dst = appendEscaped(dst, data)
 		}
 		dst = appendEscaped(dst, []byte(g.blob.Suffix))
 	}
 	return append(dst, (*part)[copied:]...)
+}
+
+// appendBase64 uses vector instructions: with the standard encoder, this is a
+// third of an inline call.
+func appendBase64(dst, data []byte) []byte {
+	start, size := len(dst), base64.StdEncoding.EncodedLen(len(data))
+	dst = slices.Grow(dst, size)[:start+size]
+	base64.StdEncoding.Encode(dst[start:], data)
+	return dst
 }
 
 // appendEscaped appends text as it stands inside a JSON string.
