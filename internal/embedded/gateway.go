@@ -13,8 +13,10 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go/middleware"
 	"github.com/gofiber/fiber/v3"
 	"github.com/versity/versitygw/auth"
 	"github.com/versity/versitygw/backend/meta"
@@ -90,8 +92,15 @@ func startGateway(root, secret string, created func(key string)) (*gateway, erro
 		Region: region, BaseEndpoint: aws.String("http://localhost"), UsePathStyle: true,
 		Credentials: credentials.NewStaticCredentialsProvider(accessKey, secret, ""),
 		HTTPClient:  &http.Client{Transport: transport},
+		APIOptions:  []func(*middleware.Stack) error{leaveBodyUnsigned},
 	})
 	return &gateway{server, transport, bucket.New(client, bucketName)}, nil
+}
+
+// leaveBodyUnsigned saves hashing each object twice on its way through a socket
+// that is private to this process's user.
+func leaveBodyUnsigned(stack *middleware.Stack) error {
+	return v4.SwapComputePayloadSHA256ForUnsignedPayloadMiddleware(stack)
 }
 
 // drain reads a refused upload to its end. The gateway would hang up on it, and
