@@ -27,7 +27,8 @@ func clean(text string) string {
 			b.WriteRune(ideograph(r))
 		}
 	}
-	return strings.TrimSpace(b.String())
+	// A table may open on an empty cell.
+	return strings.TrimLeft(strings.TrimRightFunc(b.String(), unicode.IsSpace), " \n")
 }
 
 // isPresentationForm reports whether a character is only a shape of others: a

@@ -119,7 +119,7 @@ func phrases(pieces []piece, d direction) [][]piece {
 			continue
 		}
 		last := start
-		for i := start; i < len(pieces) && pieces[i].text != "\t"; i++ {
+		for i := start; i < len(pieces) && !strings.HasPrefix(pieces[i].text, "\t"); i++ {
 			if next := pieces[i].direction; next == d || next == number && d == leftToRight {
 				last = i
 			} else if next != neutral && next != number {

@@ -55,9 +55,10 @@ func (r run) initial() rune { return firstRune(r.glyphs[0].text) }
 // line is runs on one baseline, from left to right.
 type line struct {
 	extent
-	runs  []run
-	field int  // the form field that it is the value of, counted from 1
-	prose bool // it is part of a paragraph or a list
+	runs    []run
+	field   int  // the form field that it is the value of, counted from 1
+	prose   bool // it is part of a paragraph or a list
+	skipped int  // how many columns of a table come before its first cell
 }
 
 func newLine(runs []run) *line {
@@ -121,9 +122,11 @@ func wraps(r, next run) bool {
 		next.y > r.y && next.y < r.y+2.5*r.size && unicode.IsLetter(first) && !unicode.IsUpper(first)
 }
 
+func isBullet(r rune) bool { return strings.ContainsRune("•◦▪‣●■", r) }
+
 func markProse(lines []*line) {
 	for i, l := range lines {
-		if strings.ContainsRune("•◦▪‣●■", l.runs[0].initial()) {
+		if isBullet(l.runs[0].initial()) {
 			l.prose = true
 		}
 		if i > 0 && len(l.runs) == 1 {

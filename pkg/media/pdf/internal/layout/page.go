@@ -8,6 +8,7 @@
 //   - columns that were drawn row by row are parted (columns.go);
 //   - tables that were drawn column by column get their rows back, a field's
 //     value joins its label, and a title drawn last moves up (arrange.go);
+//   - cells are brought to their columns (cells.go, table.go);
 //   - right-to-left lines are put in logical order (bidi.go).
 //
 // Cells in a row are separated by tabs, and paragraphs by blank lines.
@@ -49,7 +50,8 @@ type Page struct {
 type glyph struct {
 	text              string
 	x, y, width, size float64
-	spaced            bool // a space was drawn just before it
+	spaced            bool  // a space was drawn just before it
+	tabs              uint8 // how many columns of a table it is beyond the glyph on its left
 }
 
 func (g *glyph) right() float64 { return g.x + g.width }
@@ -92,7 +94,9 @@ func (p *Page) Text(fields []Box) string {
 		if len(text) > 0 {
 			text = append(text, '\n')
 		}
-		text = appendLines(text, arrange(partColumns(lines)))
+		lines = arrange(partColumns(lines))
+		alignTables(lines)
+		text = appendLines(text, lines)
 		p.turned[turn] = p.turned[turn][:0]
 	}
 	p.spaced = false

@@ -15,7 +15,12 @@ func appendLines(text []byte, lines []*line) []byte {
 		if drop := l.y - lines[max(i-1, 0)].y; drop > max(paragraphGap, 1.6*l.size) || drop < -5*l.size {
 			text = append(text, '\n')
 		}
-		text = append(text, strings.Repeat(" ", indents[i])...)
+		// A figure is set in even widths too, but is not code.
+		if l.skipped > 0 && (indents[i] == 0 || !slices.ContainsFunc(l.runs[0].glyphs, isLetter)) {
+			text = append(text, strings.Repeat("\t", l.skipped)...)
+		} else {
+			text = append(text, strings.Repeat(" ", indents[i])...)
+		}
 		if l.hasRightToLeft() {
 			text = appendBidi(text, l, leftwards)
 		} else {
@@ -95,6 +100,8 @@ func appendLine(text []byte, l *line) []byte {
 func separator(left, right *glyph, spaced bool) string {
 	gap := right.x - left.right()
 	switch {
+	case right.tabs > 0:
+		return strings.Repeat("\t", int(right.tabs))
 	case gap > cellGap*right.size && gap > cellGap*left.size:
 		return "\t"
 	case spaced:

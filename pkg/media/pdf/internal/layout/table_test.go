@@ -1,0 +1,87 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// typed draws a page as it looks here, row by row. One space is drawn, and more
+// are only left; "¦" is a gap of half a font size.
+func typed(page string) (glyphs []Glyph) {
+	for y, line := range strings.Split(page, "\n") {
+		for x, r := range []rune(line) {
+			g := Glyph{Text: string(r), X: 5 * float64(x), Y: -12 * float64(y), DX: 1, Width: 5, Size: 10}
+			if next := []rune(line + " ")[x+1]; r != ' ' && next == ' ' {
+				g.Width = 7 // a space is narrower than a letter
+			}
+			if r != '¦' {
+				glyphs = append(glyphs, g)
+			}
+		}
+	}
+	return glyphs
+}
+
+func TestCellsKeepTheirColumns(t *testing.T) {
+	for name, c := range map[string]struct{ page, want string }{
+		"empty cells": {`
+Date     Debit     Credit     Balance
+1 May               25.00       35.00
+          9.00                  26.00`, "Date|Debit|Credit|Balance\n1 May||25.00|35.00\n|9.00||26.00"},
+		"an empty corner": {`
+        Free     Paid
+Ads      X
+Help              X
+Mail     X        X`, "|Free|Paid\nAds|X\nHelp||X\nMail|X|X"},
+		"headings that miss their cells": {`
+      Item              In              Out
+Tea                           3
+Jam                                            4
+Oat                           5                6`, "Item|In|Out\nTea|3\nJam||4\nOat|5|6"},
+		"years that miss their cells": {`
+Item       2023          2024
+Tea              3              5
+Jam                             4`, "Item|2023|2024\nTea|3|5\nJam||4"},
+		"a page that opens on figures": {`
+Pay               25.00      35.00
+Rent    9.00                 26.00
+Fee     1.00                 25.00`, "Pay||25.00|35.00\nRent|9.00||26.00\nFee|1.00||25.00"},
+		"a label that spans columns": {`
+No    Item    Tax    Cost
+1     Tea     2      3
+Sum of all           3`, "No|Item|Tax|Cost\n1|Tea|2|3\nSum of all|||3"},
+		"two tables": {`
+Ann      Bob
+1        2
+Fruit
+Fig              Yam      Nut
+3                         4`, "Ann|Bob\n1|2\nFruit\nFig|Yam|Nut\n3||4"},
+		"narrow gaps with no space drawn": {`
+Sold in all¦Cost
+1 200 000 k¦3400
+1.¦A list is no table`, "Sold in all|Cost\n1 200 000 k|3400\n1. A list is no table"},
+	} {
+		if got := strings.ReplaceAll(read(typed(c.page)), "\t", "|"); got != c.want {
+			t.Errorf("%s: got\n%s\nwant\n%s", name, got, c.want)
+		}
+	}
+}
+
+func TestCellsAfterOneThatWraps(t *testing.T) {
+	head := slices.Concat(at(0, 0, "No"), at(40, 0, "Item"), at(120, 0, "Tax"), at(160, 0, "Qty"), at(200, 0, "Cost"))
+	got := read(slices.Concat(head, at(0, 24, "1"), column(40, 12, "loose", "green", "tea"), at(160, 24, "2"), at(200, 24, "6")))
+	if want := "No\tItem\tTax\tQty\tCost\n1\n\tloose\n\tgreen\t\t2\t6\n\ttea"; strings.ReplaceAll(got, "\n\n", "\n") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestRightToLeftRowsStartOnTheRight(t *testing.T) {
+	got := read(slices.Concat(
+		at(0, 0, visual("מחיר")), at(50, 0, visual("מס")), at(100, 0, visual("כמות")), at(150, 0, visual("שם")),
+		at(0, 12, visual("זול")), at(100, 12, visual("אחד")),
+	))
+	if want := "שם\tכמות\tמס\tמחיר\n\tאחד\t\tזול"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
