@@ -46,7 +46,9 @@ func join(pages []page) []byte {
 		}
 		text = appendContent(text, p.text)
 		for _, comment := range p.comments {
-			text = append(text, "[Comment: "+comment+"]\n"...)
+			if comment = oneLine(comment); comment != "" {
+				text = append(text, "[Comment: "+comment+"]\n"...)
+			}
 		}
 	}
 	return text

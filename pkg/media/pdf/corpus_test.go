@@ -76,7 +76,11 @@ func TestCorpusOutcomes(t *testing.T) {
 }
 
 func checkSoundFile(t *testing.T, file string, data []byte, facts media.Facts) {
-	if codes := warningCodes(facts); codes != "" && codes != media.WarnPagesWithoutText {
+	var want string
+	if strings.Contains(file, "ibm-redbook") {
+		want = media.WarnTextIncomplete // the font of a sidebar has no map to characters
+	}
+	if codes := strings.TrimPrefix(warningCodes(facts), media.WarnPagesWithoutText); strings.TrimSpace(codes) != want {
 		t.Errorf("warnings are %v", facts.Warnings)
 	}
 	if facts.Encrypted != strings.Contains(file, "ownerpw") {
@@ -143,7 +147,7 @@ func TestCorpusReadingOrder(t *testing.T) {
 		"form-filled.pdf":           "\nCHECKBOX\t☑\n",
 		"paper-2col-dpr.pdf":        "with a learning rate of 10⁻⁵ using Adam, linear\nscheduling with warm-up",
 		"cjk-japanese-vertical.pdf": "假定された有機交流電燈の\nひとつの青い照明です\n",
-		"invoice-multipage.pdf":     "\nEstimate Totals\nHours\tRate\tCost\n",
+		"invoice-multipage.pdf":     "\n\t\tHours\tRate\tCost\nParts\t\t\t\t2,100\nBody Labor\t\t2\t150\t300\n",
 	} {
 		if !strings.Contains(ownWords(t, name), want) {
 			t.Errorf("%s lacks %q", name, want)

@@ -22,9 +22,10 @@ import (
 
 // structure is what the first reader finds without reading any page.
 type structure struct {
-	pages    int
-	repaired bool
-	ticked   bool // it is a form with a box ticked or a radio button chosen
+	pages        int
+	repaired     bool
+	unmappedFont bool
+	filled       bool // it is a form with something filled in
 }
 
 func openFirst(data []byte) (structure, error) {
@@ -40,29 +41,29 @@ func openFirst(data []byte) (structure, error) {
 		pages: doc.PageCount,
 		// Providers do not mind a fault in a form's own tree.
 		repaired: slices.ContainsFunc(doc.Warnings, func(w reader.Warning) bool { return !strings.Contains(w.Error(), "AcroForm") }),
-		ticked: slices.ContainsFunc(doc.FormFields, func(f reader.FormField) bool {
-			return f.Type == "Btn" && f.Value != "" && f.Value != "Off"
-		}),
+		filled:   slices.ContainsFunc(doc.FormFields, func(f reader.FormField) bool { return f.Value != "" && f.Value != "Off" }),
 	}, nil
 }
 
 // readFirst fills in the pages that it can, on every core. The library's own
 // concurrency is not used, as it keeps every page's glyphs until the end.
-func readFirst(ctx context.Context, data []byte, pages []page, f *form) {
+func readFirst(ctx context.Context, data []byte, pages []page, filled bool) {
+	notes := &annotator{filled: filled, data: data}
+	defer notes.close()
 	const pagesPerWorker, maxWorkers = 4, 4
 	workers := max(min(runtime.GOMAXPROCS(0), len(pages)/pagesPerWorker, maxWorkers), 1)
 	var total atomic.Int64
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
-			var sheet layout.Page
+			var memory scratch
 			options := reader.Options{Pages: stripes(len(pages), worker, workers), Concurrency: 1, IncludeAnnotations: true}
 			// After an error the rest stay unread, for the second reader.
 			_, _ = extract(ctx, data, options, func(p reader.Page) error {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				pages[p.Number-1] = readPage(p, &sheet, f)
+				pages[p.Number-1] = memory.readPage(p, notes)
 				if total.Add(int64(len(pages[p.Number-1].text))) > maxTextBytes {
 					return errors.New("too much text")
 				}
@@ -96,33 +97,44 @@ func recoverAs(err *error) {
 	}
 }
 
-func readPage(p reader.Page, sheet *layout.Page, f *form) page {
-	fields, comments := annotations(p)
-	var boxes toggles
-	if len(fields) > 0 {
-		boxes = f.toggles(p.Number)
-	}
+// scratch is the memory that a worker uses again for each page.
+type scratch struct {
+	glyphs []layout.Glyph
+	sheet  layout.Page
+}
+
+func (s *scratch) readPage(p reader.Page, a *annotator) page {
+	boxes, comments := annotations(p)
+	values, comments := a.improve(p.Number, len(boxes) > 0, comments)
 	paper := layout.Box(p.MediaBox)
 	if paper.MaxX <= paper.MinX || paper.MaxY <= paper.MinY {
 		paper = layout.Box{MaxX: 612, MaxY: 792} // as viewers assume
 	}
-	body, inBody, shown := inset(paper, margin), false, false
-	for i := range p.Glyphs {
-		from := &p.Glyphs[i]
-		g := layout.Glyph{Text: from.Text, X: from.X, Y: from.Y, DX: from.Direction.X, DY: from.Direction.Y, Width: from.Advance, Size: from.Size}
-		// Text off the paper is left out, unless it ends a line that starts on it.
-		shown = shown && g.Y == p.Glyphs[i-1].Y || paper.Contains(g.X, g.Y) || paper.Contains(g.X+g.Width, g.Y+g.Size/2)
-		if shown && !boxes.replace(g) {
-			inBody = inBody || body.Contains(g.X, g.Y) && g.Text != " "
-			sheet.Add(g)
-		}
+	s.glyphs = values.redraw(appendShown(s.glyphs[:0], p.Glyphs, paper))
+	body, inBody := inset(paper, margin), false
+	for _, g := range s.glyphs {
+		inBody = inBody || body.Contains(g.X, g.Y) && g.Text != " "
+		s.sheet.Add(g)
 	}
-	boxes.draw(sheet)
-	text := clean(sheet.Text(fields))
+	text := clean(s.sheet.Text(boxes))
 	return page{
 		text: text, comments: comments, state: stateAfter(p.Warnings), hasImages: p.ImageCount > 0,
 		bare: !inBody && len(text) <= maxStampBytes,
 	}
+}
+
+// appendShown leaves out text that is off the paper, unless it ends a line that
+// starts on it.
+func appendShown(glyphs []layout.Glyph, drawn []reader.Glyph, paper layout.Box) []layout.Glyph {
+	glyphs = slices.Grow(glyphs, len(drawn))
+	shown := false
+	for i := range drawn {
+		g := &drawn[i]
+		if shown = shown && g.Y == drawn[i-1].Y || paper.Contains(g.X, g.Y) || paper.Contains(g.X+g.Advance, g.Y+g.Size/2); shown {
+			glyphs = append(glyphs, layout.Glyph{Text: g.Text, X: g.X, Y: g.Y, DX: g.Direction.X, DY: g.Direction.Y, Width: g.Advance, Size: g.Size})
+		}
+	}
+	return glyphs
 }
 
 // inset shrinks a box by a share of its size on every side.
@@ -131,21 +143,17 @@ func inset(b layout.Box, share float64) layout.Box {
 	return layout.Box{MinX: b.MinX + dx, MinY: b.MinY + dy, MaxX: b.MaxX - dx, MaxY: b.MaxY - dy}
 }
 
-// annotations returns the boxes of a page's form fields, and the comments that
-// a viewer shows beside the page rather than on it.
-func annotations(p reader.Page) (fields []layout.Box, comments []string) {
+// annotations returns the boxes of a page's form fields, and its comments.
+func annotations(p reader.Page) (boxes []layout.Box, comments []string) {
 	const maxFields = 2000
 	for _, a := range p.Annotations {
-		switch a.Subtype {
-		case "Widget":
-			fields = append(fields, layout.Box(a.Rect))
-		case "Text", "Highlight", "Underline", "Squiggly", "StrikeOut", "Caret":
-			if comment := strings.Join(strings.Fields(clean(a.Contents)), " "); comment != "" {
-				comments = append(comments, comment)
-			}
+		if a.Subtype == "Widget" {
+			boxes = append(boxes, layout.Box(a.Rect))
+		} else if pdfium.IsComment(a.Subtype) && a.Contents != "" {
+			comments = append(comments, a.Contents)
 		}
 	}
-	return fields[:min(len(fields), maxFields)], comments
+	return boxes[:min(len(boxes), maxFields)], comments
 }
 
 func stateAfter(warnings []reader.Warning) state {

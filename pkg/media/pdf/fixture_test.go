@@ -24,7 +24,11 @@ type fixture struct {
 
 const fonts = `/Latin << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>
 /Japanese << /Type /Font /Subtype /Type0 /BaseFont /MS-Mincho /Encoding /90ms-RKSJ-H /DescendantFonts [
-  << /Type /Font /Subtype /CIDFontType0 /BaseFont /MS-Mincho /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> >> ] >>
+  << /Type /Font /Subtype /CIDFontType0 /BaseFont /MS-Mincho /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> >> ] >>`
+
+// unmappedFont is left out of files that do not use it, as it sends them to
+// the second reader.
+const unmappedFont = `
 /Unmapped << /Type /Font /Subtype /Type0 /BaseFont /Subset /Encoding /Identity-H /DescendantFonts [
   << /Type /Font /Subtype /CIDFontType2 /BaseFont /Subset /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >> ] >>`
 
@@ -53,7 +57,11 @@ func (f fixture) objects() []string {
 	objects := append([]string{"<< /Type /Catalog /Pages 2 0 R " + f.catalog + " >>", "", image}, f.extra...)
 	var kids []int
 	for _, stream := range f.streams {
-		page := pdftest.Page(2, len(objects)+1, "<< /Font << "+fonts+" >> /XObject << /Scan 3 0 R /Extra 4 0 R >> >>")
+		used := fonts
+		if strings.Contains(stream, "/Unmapped") {
+			used += unmappedFont
+		}
+		page := pdftest.Page(2, len(objects)+1, "<< /Font << "+used+" >> /XObject << /Scan 3 0 R /Extra 4 0 R >> >>")
 		objects = append(objects, stream, strings.TrimSuffix(page, ">>")+f.page+" >>")
 		kids = append(kids, len(objects))
 	}
@@ -82,6 +90,14 @@ func filledForm() fixture {
 		widget + "/FT /Btn /T (coffee) /V /Yes /AS /Yes /AP << /N << /Yes 7 0 R >> >> /Rect [172 668 184 680] >>",
 		pdftest.Stream("/Subtype /Form /BBox [0 0 12 12]", "2 2 8 8 re f"),
 	}
+	return f
+}
+
+// withField has a label at the left of a field's box, and another inside it.
+func withField(field string) fixture {
+	f := pagesOf(show(210, 662, "Required") + show(72, 700, "Answer:"))
+	f.catalog, f.page = strings.Replace(filledForm().catalog, " 5 0 R 6 0 R", "", 1), "/Annots [4 0 R]"
+	f.extra = []string{"<< /Type /Annot /Subtype /Widget /F 4 /T (answer) /DA (/Latin 10 Tf 0 g) /Rect [120 660 300 712] " + field + " >>"}
 	return f
 }
 

@@ -44,13 +44,11 @@ func prepare(ctx context.Context, data []byte) (media.Prepared, error) {
 		return media.Prepared{}, err
 	}
 	pages := unreadPages(facts.Pages)
-	var f *form
-	if first.ticked {
-		f = openForm(data)
-		defer f.close()
-	}
 	if first.pages > 0 {
-		readFirst(ctx, data, pages, f)
+		readFirst(ctx, data, pages, first.filled)
+	}
+	if first.unmappedFont {
+		doubtAll(pages)
 	}
 	if err := readSecond(ctx, data, pages); err != nil {
 		return media.Prepared{}, err
@@ -81,7 +79,9 @@ func inspect(data []byte) (media.Facts, structure, error) {
 	if pages > maxPages {
 		return media.Facts{}, structure{}, media.Refuse(media.TooLarge, "the PDF has %d pages, and the limit is %d", pages, maxPages)
 	}
-	facts := scan(data)
+	packed := packedObjects(data)
+	first.unmappedFont = hasUnmappedFont(data) || hasUnmappedFont(packed)
+	facts := scan(data, packed)
 	facts.Pages, facts.Malformed = pages, facts.Malformed || first.repaired || first.pages == 0
 	return facts, first, nil
 }

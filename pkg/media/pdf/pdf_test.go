@@ -16,7 +16,7 @@ import (
 
 func TestText(t *testing.T) {
 	commented := pagesOf(say("Draft"))
-	commented.page = `/Annots [<< /Subtype /Text /Rect [9 9 29 29] /Contents (Too short) >>]`
+	commented.page = `/Annots [<< /Subtype /Text /Rect [9 9 29 29] /Contents (Too\rshort) >>]`
 	broken := pagesOf(say("One"), "")
 	broken.streams[1] = pdftest.Stream("/Filter /FlateDecode", "x\x9c\xff\xff\xff\xff not deflate")
 	bomb := pagesOf(say("One"), "")
@@ -60,6 +60,14 @@ func TestText(t *testing.T) {
 			fixture: pagesOf(show(72, 770, "Head") + unmapped), without: []int{1}, warnings: media.WarnTextIncomplete,
 			text: "--- Page 1 ---\n[The text of this page could not be read.]\nHead\n",
 		},
+		"such a font among readable text": {
+			fixture: pagesOf(say(strings.Repeat("Plain", 40)) + unmapped), warnings: media.WarnTextIncomplete,
+			text: "--- Page 1 ---\n[Some of the text of this page could not be read.]\n" + strings.Repeat("Plain", 40) + "\n",
+		},
+		"a table that opens on an empty cell": {
+			fixture: pagesOf(show(200, 700, "Cost") + show(300, 700, "Tax") + show(72, 686, "Tea") + show(200, 686, "3") + show(300, 686, "1")),
+			text:    "--- Page 1 ---\n\tCost\tTax\nTea\t3\t1\n",
+		},
 		"a font numbered in order of use": {
 			fixture: pagesOf(say(`!"#$%&'*#"+,!$-.%&/"#0'*+1!$2%&'3"#*+4!5$%&`)), without: []int{1}, warnings: media.WarnTextUnreadable,
 		},
@@ -82,6 +90,35 @@ func TestText(t *testing.T) {
 				t.Errorf("got %+v, want pages %v without text, and warnings %q", f, c.without, c.warnings)
 			}
 		})
+	}
+}
+
+func TestFieldsShowTheirValues(t *testing.T) {
+	const options = "/FT /Ch /Opt [[(r) (Red)] [(g) (Green)] [(b) (Blue)]] "
+	for field, want := range map[string][]string{
+		options + "/V (g)":                   {"Green"},
+		options + "/Ff 2097152 /V [(r) (b)]": {"Red,", "Blue"},
+		options + "/Ff 131072 /V (g)":        {"Green"},
+		options + "/Ff 393216 /V (Teal)":     {"Teal"},
+		`/FT /Tx /Ff 4096 /V (10\r20\nOban)`: {"10", "20", "Oban"},
+	} {
+		before, after, kept := strings.Cut(string(mustPrepare(t, withField(field).bytes()).Text), "Required")
+		if got := strings.Fields(before + after)[4:]; !kept || !slices.Equal(got, append([]string{"Answer:"}, want...)) {
+			t.Errorf("%s: got %q, want %q after the label", field, got, want)
+		}
+	}
+}
+
+func TestHasUnmappedFont(t *testing.T) {
+	for objects, want := range map[string]bool{
+		"<</Encoding/Identity-H/ToUnicode 5 0 R>>":                               false,
+		"<</ToUnicode 5 0 R/DescendantFonts[<</ID<AB>>>]/Encoding /Identity-V>>": false,
+		"<</CMapName/Identity-H>>":                                               false,
+		"<</ToUnicode 5 0 R>> <</Encoding/Identity-H>> <</ToUnicode 6 0 R>>":     true,
+	} {
+		if got := hasUnmappedFont([]byte(objects)); got != want {
+			t.Errorf("%s: got %v", objects, got)
+		}
 	}
 }
 
@@ -109,7 +146,11 @@ func TestWhatProvidersRefuse(t *testing.T) {
 		"a wrong pointer to its table": {replace("startxref\n", "startxref\n9"), flags{malformed: true}},
 		"a page tree that loops":       {pdftest.Build(1, looping...), flags{malformed: true}},
 		"a CMYK image":                 {with(pdftest.Stream("/Subtype /Image /ColorSpace /DeviceCMYK", "cmyk")), flags{cmyk: true}},
-		"a CMYK profile":               {with(pdftest.Stream("/N 4", "profile")), flags{cmyk: true}},
+		"CMYK in an object stream": {
+			pdftest.BuildObjStm(1, []int{1, 2, 4, 6}, fixture{streams: plain.streams, extra: []string{"[/Indexed /DeviceCMYK 0 <00000000>]"}}.objects()...),
+			flags{cmyk: true},
+		},
+		"a CMYK profile": {with(pdftest.Stream("/N 4", "profile")), flags{cmyk: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			prepared := mustPrepare(t, c.data)
@@ -181,7 +222,7 @@ func TestOutOfTimeIsReadyWithAWarning(t *testing.T) {
 
 func TestHarmlessSlipsNeedNoSecondReading(t *testing.T) {
 	pages := unreadPages(3)
-	readFirst(t.Context(), pagesOf(say("One")+"Q", "/P BMC "+say("Two"), say("Three")+"EMC").bytes(), pages, nil)
+	readFirst(t.Context(), pagesOf(say("One")+"Q", "/P BMC "+say("Two"), say("Three")+"EMC").bytes(), pages, false)
 	if suspects, _ := suspectPages(pages); !slices.Equal(suspects, []int{2}) {
 		t.Errorf("the pages at %v are suspect, want only the last", suspects)
 	}
@@ -220,9 +261,10 @@ func FuzzPage(f *testing.F) {
 	f.Add("/P << /ActualText <FEFF05D0002000610020064E> >> BDC " + say("a") + "EMC " + show(90, 700, "[1.5%]"))
 	f.Add("/N 4 >> stream 1 0 obj startxref 9 %%EOF")
 	f.Fuzz(func(t *testing.T, content string) {
-		scan([]byte(content))
+		scan([]byte(content), packedObjects([]byte(content)))
+		hasUnmappedFont([]byte(content))
 		pages := unreadPages(1)
-		readFirst(t.Context(), pagesOf(content).bytes(), pages, nil)
+		readFirst(t.Context(), pagesOf(content).bytes(), pages, false)
 		if pages[0].state == unread {
 			t.Fatal("the first reader panicked")
 		}

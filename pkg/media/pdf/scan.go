@@ -14,16 +14,17 @@ import (
 // encrypted.
 
 // scan finds what would make a provider refuse the file as it is.
-func scan(data []byte) media.Facts {
+func scan(data, packed []byte) media.Facts {
 	header := max(bytes.Index(data, []byte("%PDF-")), 0)
 	trailer, found := lastTrailer(data[header:])
 	if !found {
 		trailer = data
 	}
+	cmyk := []byte("/DeviceCMYK")
 	return media.Facts{
 		Encrypted: bytes.Contains(trailer, []byte("/Encrypt")),
 		Malformed: header > 0 || !found,
-		CMYK:      bytes.Contains(data, []byte("/DeviceCMYK")) || hasCMYKProfile(data),
+		CMYK:      bytes.Contains(data, cmyk) || bytes.Contains(packed, cmyk) || hasCMYKProfile(data),
 	}
 }
 

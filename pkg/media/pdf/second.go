@@ -79,15 +79,18 @@ func better(p page, second pdfium.Text) page {
 		p.state = unmapped
 		return p
 	}
-	had, found := countLetters(p.text), countLetters(text)
+	had, found := count(p.text, isAlphanumeric), count(text, isAlphanumeric)
+	// The first reader can name some glyphs that the second cannot.
+	named := count(p.text, isVisible) - count(text, isVisible)
 	if found > had+had/50 {
 		p.text, p.bare = text, false
 	}
-	// A few unmapped glyphs are bullets or the pieces of a large bracket.
-	missing := found + second.Unmapped - max(had, found)
+	// A few single unmapped glyphs are bullets or the pieces of a large bracket.
+	const shortestWord = 4
+	matters := 10*second.Unmapped > max(had, found) || second.LongestUnmapped >= shortestWord
 	switch {
 	case p.state == damaged:
-	case missing > 0 && 10*missing > max(had, found):
+	case matters && 2*named < second.Unmapped:
 		p.state = unmapped
 	case p.state != unmapped || found > 0:
 		p.state = sound
@@ -95,12 +98,15 @@ func better(p page, second pdfium.Text) page {
 	return p
 }
 
-func countLetters(text string) int {
+func count(text string, is func(rune) bool) int {
 	n := 0
 	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if is(r) {
 			n++
 		}
 	}
 	return n
 }
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isVisible(r rune) bool      { return !unicode.IsSpace(r) }

@@ -28,6 +28,7 @@ type Document struct {
 
 	engine engine.Pdfium
 	ref    references.FPDF_DOCUMENT
+	form   references.FPDF_FORMHANDLE
 }
 
 // Open parses a PDF.
@@ -68,7 +69,13 @@ func (d *Document) load(data []byte) error {
 
 // Close drops the document's memory whole, which is quicker than having
 // PDFium free it, and works after a crash inside PDFium too.
-func (d *Document) Close() { _ = d.engine.Kill() }
+func (d *Document) Close() {
+	if d.form != "" {
+		// The library lists each form in a table that outlives the document.
+		_, _ = d.engine.FPDFDOC_ExitFormFillEnvironment(&requests.FPDFDOC_ExitFormFillEnvironment{FormHandle: d.form})
+	}
+	_ = d.engine.Kill()
+}
 
 func (d *Document) page(number int) requests.Page {
 	return requests.Page{ByIndex: &requests.PageByIndex{Document: d.ref, Index: number - 1}}

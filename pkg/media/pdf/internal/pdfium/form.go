@@ -2,52 +2,33 @@ package pdfium
 
 import (
 	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
 )
 
-// Toggle is a check box or a radio button.
-type Toggle struct {
-	Box structs.FPDF_FS_RECTF
-	On  bool
-}
-
-// Toggles returns those of a page's toggles that can be read.
-func (d *Document) Toggles(number int) []Toggle {
-	count, err := d.engine.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: d.page(number)})
-	if err != nil {
-		return nil
+// formHandle opens the document's form, once. If that fails, so does every
+// call that is given the handle.
+func (d *Document) formHandle() references.FPDF_FORMHANDLE {
+	if d.form != "" {
+		return d.form
 	}
-	var toggles []Toggle
-	for i := range count.Count {
-		if t, ok := d.toggle(number, i); ok {
-			toggles = append(toggles, t)
-		}
+	// PDFium demands these of a viewer, though nothing here is shown or edited.
+	viewer := structs.FPDF_FORMFILLINFO{
+		FFI_Invalidate:         func(references.FPDF_PAGE, float64, float64, float64, float64) {},
+		FFI_SetCursor:          func(enums.FXCT) {},
+		FFI_SetTimer:           func(int, func(int)) int { return 0 },
+		FFI_KillTimer:          func(int) {},
+		FFI_GetLocalTime:       func() structs.FPDF_SYSTEMTIME { return structs.FPDF_SYSTEMTIME{} },
+		FFI_GetPage:            func(references.FPDF_DOCUMENT, int) *references.FPDF_PAGE { return nil },
+		FFI_GetRotation:        func(references.FPDF_PAGE) enums.FPDF_PAGE_ROTATION { return enums.FPDF_PAGE_ROTATION_NONE },
+		FFI_ExecuteNamedAction: func(string) {},
 	}
-	return toggles
-}
-
-func (d *Document) toggle(number, index int) (Toggle, bool) {
-	got, err := d.engine.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: d.page(number), Index: index})
-	if err != nil {
-		return Toggle{}, false
+	opened, err := d.engine.FPDFDOC_InitFormFillEnvironment(&requests.FPDFDOC_InitFormFillEnvironment{Document: d.ref, FormFillInfo: viewer})
+	if err == nil {
+		d.form = opened.FormHandle
 	}
-	annotation := got.Annotation
-	defer func() { _, _ = d.engine.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: annotation}) }()
-	// Of a form's fields, only toggles have an appearance state.
-	state, err := d.engine.FPDFAnnot_GetStringValue(&requests.FPDFAnnot_GetStringValue{Annotation: annotation, Key: "AS"})
-	if err != nil || state.Value == "" {
-		return Toggle{}, false
-	}
-	flags, err := d.engine.FPDFAnnot_GetFlags(&requests.FPDFAnnot_GetFlags{Annotation: annotation})
-	if err != nil || flags.Flags&enums.FPDF_ANNOT_FLAG_HIDDEN != 0 {
-		return Toggle{}, false
-	}
-	box, err := d.engine.FPDFAnnot_GetRect(&requests.FPDFAnnot_GetRect{Annotation: annotation})
-	if err != nil {
-		return Toggle{}, false
-	}
-	return Toggle{Box: box.Rect, On: state.Value != "Off"}, true
+	return d.form
 }
 
 // drawFields has PDFium store a picture of each field's value in its page.

@@ -16,6 +16,8 @@ type Text struct {
 	// Unmapped counts the glyphs whose font does not say what character they
 	// are. PDFium would pass their numbers off as characters.
 	Unmapped int
+	// LongestUnmapped is the most of them in a row.
+	LongestUnmapped int
 }
 
 // Text reads a page in the order that it is drawn.
@@ -26,21 +28,24 @@ func (d *Document) Text(number int) (Text, error) {
 	}
 	defer page.close()
 	var units []uint16
-	unmapped := 0
+	var text Text
+	inRow := 0
 	for i := range page.length {
 		r, mapped, err := page.character(i)
 		if err != nil {
 			return Text{}, err
 		}
 		if mapped {
-			units = appendUnit(units, r)
+			units, inRow = appendUnit(units, r), 0
 		} else {
-			unmapped++
+			inRow++
+			text.Unmapped++
+			text.LongestUnmapped = max(text.LongestUnmapped, inRow)
 		}
 	}
 	// PDFium writes U+0002 for a hyphen that ends a line.
-	text := strings.NewReplacer("\r\n", "\n", "\x02", "-\n").Replace(string(utf16.Decode(units)))
-	return Text{Text: text, Unmapped: unmapped}, nil
+	text.Text = strings.NewReplacer("\r\n", "\n", "\x02", "-\n").Replace(string(utf16.Decode(units)))
+	return text, nil
 }
 
 // appendUnit takes a whole character, or half of a surrogate pair.
