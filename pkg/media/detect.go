@@ -81,6 +81,8 @@ func signatureMIME(file *probe, head []byte) string {
 		return taggedMIME(file, head)
 	case hasPrefix(head, "BM") && len(head) > 26 && binary.LittleEndian.Uint32(head[14:]) == 12:
 		return "image/bmp" // with the OS/2 header, which the library does not know
+	case hasPrefix(head, "RF64") && len(head) > 12 && hasPrefix(head[8:], "WAVE"):
+		return "audio/wav" // in the long form that field recorders write
 	case mime == Binary && len(head) > 3*188 && head[0] == 'G' && head[188] == 'G' && head[2*188] == 'G' && !IsText(head):
 		return "video/mp2t"
 	}

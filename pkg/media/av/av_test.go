@@ -32,6 +32,7 @@ var fixtures = []fixture{
 	{name: "variable.mp3", seconds: 2.16, open: true},
 	{name: "tone.aac", seconds: 2.18, open: true},
 	{name: "tone.wav", seconds: 2},
+	{name: "rf64.wav", seconds: 2},
 	{name: "adpcm.wav", seconds: 2.04},
 	{name: "piped.wav", seconds: 2, open: true},
 	{name: "tone.flac", seconds: 2},

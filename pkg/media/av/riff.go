@@ -32,9 +32,11 @@ func (f *file) riffChunks() iter.Seq[span] { return f.chunks(span{start: 12, end
 
 func readWAV(f *file) (contents, error) {
 	var format fields
-	var samples int64
+	var samples, longSize int64
 	for s := range f.riffChunks() {
 		switch s.name {
+		case "ds64": // RF64 has room here for a size past 4 GiB.
+			longSize = f.body(s).le(8, 7)
 		case "fmt ":
 			format = f.body(s)
 		case "fact":
@@ -42,7 +44,10 @@ func readWAV(f *file) (contents, error) {
 		case "data":
 			// Some writers count the header into the size of the data.
 			const slack = 128
-			if unfinished(s.end - s.start) {
+			if longSize > 0 {
+				s.end = s.start + longSize
+			}
+			if longSize == 0 && unfinished(s.end-s.start) {
 				s.end, samples = f.size, 0
 			} else if s.end > f.size+slack {
 				return contents{}, cutShort()

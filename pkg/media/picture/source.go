@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"errors"
 	"image"
 	"math"
 
@@ -85,13 +84,11 @@ func (src *source) streamPNG(data []byte) error {
 
 func (src *source) streamJPEG(data []byte) error {
 	img, err := jpegdec.Open(data)
-	switch {
-	case errors.Is(err, jpegdec.ErrRare):
-		return nil
-	case err != nil:
+	if err != nil {
 		return err
-	case img.Bounds().Size() != image.Pt(src.Width, src.Height):
-		return errors.New("it states two sizes") // Only one was held to the limit.
+	}
+	if planar := img.Components() == 1 || img.Components() == 3 && img.YCbCr; !planar {
+		return nil
 	}
 	src.bare = img.Bare
 	src.draw = func(c *canvas) error {

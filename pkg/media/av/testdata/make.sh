@@ -16,6 +16,7 @@ sound -ar 44100 -ac 2 -q:a 9 stereo.mp3
 sound -b:a 8k tone.aac
 sound -ar 1000 -c:a pcm_u8 tone.wav
 sound -ar 1000 -c:a pcm_u8 -f wav - >piped.wav
+sound -ar 1000 -c:a pcm_u8 -rf64 always rf64.wav
 sound -ar 2000 -c:a adpcm_ima_wav adpcm.wav
 sound -ar 2000 -frame_size 256 -metadata_header_padding 0 tone.flac
 sound -c:a libvorbis vorbis.ogg

@@ -119,6 +119,12 @@ func TestEveryVariantLooksLikeItsCard(t *testing.T) {
 	}
 }
 
+func TestInksAreTheSameInEveryLayout(t *testing.T) {
+	for _, f := range fixtures(t, "inks/*") {
+		wantAlike(t, f.name, shown(t, f), shown(t, load(t, "cards/inks.tiff")))
+	}
+}
+
 func TestWhatIsLeftOutIsWarnedOf(t *testing.T) {
 	for _, f := range fixtures(t, "same/*") {
 		var want, got string

@@ -3,11 +3,25 @@ package codec
 import (
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/bmp"
+	"github.com/attache/attache/pkg/media/picture/internal/colour"
 	"github.com/attache/attache/pkg/media/picture/internal/heif"
+	"github.com/attache/attache/pkg/media/picture/internal/jpegdec"
 	"github.com/attache/attache/pkg/media/picture/internal/tiff"
 )
 
 // The formats in this file have readers in packages of their own.
+
+func openJPEG(data []byte) (source, error) {
+	img, err := jpegdec.Open(data)
+	if err != nil {
+		return source{}, err
+	}
+	return source{
+		Width: img.Bounds().Dx(), Height: img.Bounds().Dy(), Orientation: exifOrientation(img.EXIF), ICC: img.ICC,
+		space:  map[int]colour.Space{1: colour.Grey, 3: colour.RGB, 4: colour.CMYK}[img.Components()],
+		decode: img.Whole,
+	}, nil
+}
 
 func openBMP(data []byte) (source, error) {
 	f, err := bmp.Open(data)

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"image"
@@ -53,6 +54,9 @@ func openWebP(data []byte) (source, error) {
 		img, err := frame.decode(size.Width, size.Height)
 		if err != nil {
 			return nil, err
+		}
+		if hasHole(frame.bitstream()) {
+			return nil, errors.New("a part of it is blank")
 		}
 		return onCanvas(img, origin, canvas.Dx(), canvas.Dy()), nil
 	}
@@ -130,6 +134,24 @@ func (c webpChunks) decode(width, height int) (image.Image, error) {
 		return lossyWithAlpha(img), nil
 	}
 	return img, err
+}
+
+// hasHole tells a part that was never written from the runs of zeros that a
+// flat picture has. Both decode, but a decoder that has lost its way ends early,
+// while a sound picture needs all of its data but for any padding.
+func hasHole(bitstream []byte) bool {
+	const shortestHole, slack = 128, 16
+	if !bytes.Contains(bitstream, make([]byte, shortestHole)) {
+		return false
+	}
+	decodesWithout := func(last int) bool {
+		body := bitstream[chunkHeaderSize:max(len(bitstream)-last, chunkHeaderSize)]
+		header := binary.LittleEndian.AppendUint32(bitstream[:4:4], uint32(len(body)))
+		_, err := webp.Decode(riff(slices.Concat(header, body)))
+		return err == nil
+	}
+	padding := len(bitstream) - len(bytes.TrimRight(bitstream, "\x00")) - slack
+	return decodesWithout(slack) && (padding <= 0 || !decodesWithout(padding))
 }
 
 // lossyWithAlpha interpolates the half-size chroma, as libwebp does. Such

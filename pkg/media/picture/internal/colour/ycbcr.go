@@ -14,6 +14,9 @@ type Coding struct {
 	FullRange bool
 }
 
+// IsBT601 reports whether the matrix is that of JPEG, which is also the default.
+func (c Coding) IsBT601() bool { return c.Matrix == 2 || c.Matrix >= 4 && c.Matrix <= 6 }
+
 // In video range, the levels that 8-bit luma and chroma span.
 const (
 	videoBlack      = 16
@@ -86,14 +89,12 @@ func (c Coding) levels(depth int, chroma bool) (zero, span int) {
 
 // weights gives red, green and blue in terms of the three planes.
 func (c Coding) weights() (w [3][3]float64, ok bool) {
-	var red, blue float64
+	red, blue := 0.299, 0.114
 	switch c.Matrix {
 	case 0: // GBR
 		return [3][3]float64{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}, true
 	case 1: // BT.709
 		red, blue = 0.2126, 0.0722
-	case 2, 4, 5, 6: // BT.601, which is also the default
-		red, blue = 0.299, 0.114
 	case 7: // SMPTE 240M
 		red, blue = 0.212, 0.087
 	case 8: // YCgCo
@@ -101,7 +102,9 @@ func (c Coding) weights() (w [3][3]float64, ok bool) {
 	case 9: // BT.2020
 		red, blue = 0.2627, 0.0593
 	default:
-		return w, false
+		if !c.IsBT601() {
+			return w, false
+		}
 	}
 	green := 1 - red - blue
 	toRed, toBlue := 2*(1-red), 2*(1-blue)

@@ -3,22 +3,30 @@ package heif
 import (
 	"image"
 	"runtime"
+	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
 
 // Decode returns the primary image. Its tiles are decoded in parallel.
 func (f *File) Decode() (image.Image, error) {
+	if coding, ok := f.planarCoding(); ok {
+		return f.decodePlanar(coding)
+	}
 	canvas := image.NewNRGBA(image.Rectangle{Max: f.Size})
-	if _, err := programFor(f.colour.tiles[0].kind); err != nil {
-		return nil, err
+	colours, alphas := f.colour.shown(), f.alpha.shown()
+	mergeColour := copyColour
+	if len(alphas) == 0 {
+		mergeColour = func(dst, src []byte) { copy(dst, src) }
 	}
-	// Finish any collection that those have started. It cannot interrupt
-	// WebAssembly, and would spin on another core for as long as a tile takes.
-	if large := len(canvas.Pix) > 1<<20; large {
-		runtime.GC()
-	}
-	if err := f.paintAll(canvas); err != nil {
+	err := decodeEach(slices.Concat(colours, alphas), func(m *machine, i int) error {
+		if i < len(colours) {
+			return m.paint(canvas, &f.colour, colours[i], mergeColour)
+		}
+		return m.paint(canvas, &f.alpha, alphas[i-len(colours)], copyAlpha)
+	})
+	if err != nil {
 		return nil, err
 	}
 	if !f.premultiplied {
@@ -31,32 +39,29 @@ func (f *File) Decode() (image.Image, error) {
 	return (*image.RGBA)(canvas), nil
 }
 
-// paintAll shares the tiles of both layers among a machine for each core.
-func (f *File) paintAll(canvas *image.NRGBA) error {
-	colours, alphas := f.colour.shown(), f.alpha.shown()
-	mergeColour := copyColour
-	if len(alphas) == 0 {
-		mergeColour = func(dst, src []byte) { copy(dst, src) }
+// decodeEach shares the tiles, by their index, among a machine for each core.
+func decodeEach(tiles []tile, decode func(m *machine, i int) error) error {
+	if _, err := programFor(tiles[0].kind); err != nil {
+		return err
 	}
-	queue := make(chan func(*machine) error, len(colours)+len(alphas))
-	for _, t := range colours {
-		queue <- func(m *machine) error { return m.paint(canvas, &f.colour, t, mergeColour) }
+	tileArea := area(tiles[0].bounds.Size())
+	// Finish any collection that has started. It cannot interrupt WebAssembly,
+	// and would spin on another core for as long as a tile takes.
+	if large := tileArea*float64(len(tiles)) > 1<<18; large {
+		runtime.GC()
 	}
-	for _, t := range alphas {
-		queue <- func(m *machine) error { return m.paint(canvas, &f.alpha, t, copyAlpha) }
-	}
-	close(queue)
 
 	// The libraries hold several copies of a tile on its way to the canvas.
 	const bytesPerPixel = 32
-	fit := int(maxMemory / bytesPerPixel / area(colours[0].bounds.Size()))
+	fit := int(maxMemory / bytesPerPixel / tileArea)
+	var taken atomic.Int64
 	var group errgroup.Group
 	for range max(1, min(runtime.GOMAXPROCS(0), fit)) {
 		group.Go(func() error {
 			var m machine
 			defer m.close()
-			for paint := range queue {
-				if err := paint(&m); err != nil {
+			for n := int(taken.Add(1)); n <= len(tiles); n = int(taken.Add(1)) {
+				if err := decode(&m, n-1); err != nil {
 					return err
 				}
 			}
@@ -79,10 +84,9 @@ func (m *machine) paint(canvas *image.NRGBA, l *layer, t tile, merge func(dst, s
 	if err != nil {
 		return err
 	}
-	shown := t.bounds.Intersect(l.view.crop)
-	from, to := shown.Min.Sub(t.bounds.Min), shown.Min.Sub(l.view.crop.Min)
-	for y := range shown.Dy() {
-		merge(canvas.Pix[canvas.PixOffset(to.X, to.Y+y):][:4*shown.Dx()], row(from.Y + y)[4*from.X:])
+	from, to := l.place(t)
+	for y := range to.Dy() {
+		merge(canvas.Pix[canvas.PixOffset(to.Min.X, to.Min.Y+y):][:4*to.Dx()], row(from.Y + y)[4*from.X:])
 	}
 	return nil
 }

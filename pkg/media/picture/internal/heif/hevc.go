@@ -7,52 +7,68 @@ import (
 	"image"
 	"slices"
 
+	"github.com/attache/attache/pkg/media/picture/internal/colour"
 	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
-// decodeHEVC has libheif return full-size planes, and converts them to RGB.
+// decodeHEVC converts a tile's planes to RGB.
 func (m *machine) decodeHEVC(t tile, inherited boxes) (rows, error) {
-	config := slices.Clone(t.properties.find("hvcC"))
-	s, err := readStream(config)
+	s, planes, err := m.decodePlanes(t)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkHEVC(t, s, config); err != nil {
-		return nil, err
+	coding := s.coding(inherited)
+	toRGB, ok := coding.ToRGB(s.lumaDepth)
+	if !ok {
+		return nil, refuse.Rare("HEIF", fmt.Sprintf("colour matrix %d", coding.Matrix))
 	}
-	// The container's word on colour overrides the stream's.
-	points, ok := inherited.codePoints()
+	row := make([]byte, 4*t.bounds.Dx())
+	return func(y int) []byte {
+		at := y * s.stride()
+		toRGB(row, planes[0][at:], planes[1][at:], planes[2][at:])
+		return row
+	}, nil
+}
+
+// coding prefers the container's word on colour to the stream's.
+func (s stream) coding(properties boxes) colour.Coding {
+	points, ok := properties.codePoints()
 	if !ok {
 		points = s.points
 	}
 	if s.chroma == monochrome {
 		points.Matrix = unspecified
 	}
-	toRGB, ok := points.ToRGB(s.lumaDepth)
-	if !ok {
-		return nil, refuse.Rare("HEIF", fmt.Sprintf("colour matrix %d", points.Matrix))
+	return points.Coding
+}
+
+// decodePlanes returns a tile's Y, Cb and Cr, each at full size. They are valid
+// until the next run.
+func (m *machine) decodePlanes(t tile) (s stream, planes [][]byte, err error) {
+	config := slices.Clone(t.properties.find("hvcC"))
+	if s, err = readStream(config); err != nil {
+		return s, nil, err
 	}
-	config[configChroma] |= chroma444 // libheif upsamples to what is stated here.
+	if err := checkHEVC(t, s, config); err != nil {
+		return s, nil, err
+	}
+	// libheif always upsamples chroma, and would then reduce it to what is stated here.
+	config[configChroma] |= chroma444
 	file := standalone("heic", t, box{"hvcC", config}, sizeProperty(s.size.X, s.size.Y))
-	stride := s.stride()
-	plane := stride * s.size.Y
-	_, pixels, err := m.run(t.kind, file, 3*plane, func(j job) []uint64 {
+	planeSize := s.stride() * s.size.Y
+	_, pixels, err := m.run(t.kind, file, 3*planeSize, func(j job) []uint64 {
 		const headerOnly = 0
 		width, height, space, chroma, premultiplied := j.results, j.results+4, j.results+8, j.results+12, j.results+16
 		return []uint64{j.file, j.fileSize, headerOnly, width, height, space, chroma, premultiplied, j.pixels}
 	})
 	if err != nil {
-		return nil, err
+		return s, nil, err
 	}
-	if s.chroma == chroma420 {
-		s.mendBorder(pixels[plane : 2*plane])
-		s.mendBorder(pixels[2*plane:])
+	if planes = slices.Collect(slices.Chunk(pixels, planeSize)); s.chroma == chroma420 {
+		s.mendBorder(planes[1])
+		s.mendBorder(planes[2])
 	}
-	row := make([]byte, 4*t.bounds.Dx())
-	return func(y int) []byte {
-		toRGB(row, pixels[y*stride:], pixels[plane+y*stride:], pixels[2*plane+y*stride:])
-		return row
-	}, nil
+	return s, planes, nil
 }
 
 // stride is the length of a row of a plane, as libheif pads it.

@@ -120,6 +120,12 @@ func (l layer) shown() []tile {
 	return slices.DeleteFunc(slices.Clone(l.tiles), func(t tile) bool { return !t.bounds.Overlaps(l.view.crop) })
 }
 
+// place gives the corner of what is shown of a tile, and where in the crop that goes.
+func (l layer) place(t tile) (from image.Point, to image.Rectangle) {
+	shown := t.bounds.Intersect(l.view.crop)
+	return shown.Min.Sub(t.bounds.Min), shown.Sub(l.view.crop.Min)
+}
+
 // profile prefers an ICC profile, then the container's code points, and then
 // those in the HEVC stream.
 func (l layer) profile() []byte {

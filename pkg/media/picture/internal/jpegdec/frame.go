@@ -3,16 +3,18 @@ package jpegdec
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"image"
 	"slices"
 
 	"github.com/attache/attache/pkg/media/picture/internal/dct"
 	"github.com/attache/attache/pkg/media/picture/internal/jfif"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 var errFrame = errors.New("its frame header is invalid")
 
-// sampling describes one plane of the image: Y, Cb or Cr.
+// sampling describes one plane of the image, such as Y, Cb or Cr.
 type sampling struct {
 	// across and down count its blocks in an MCU.
 	across, down int
@@ -33,8 +35,8 @@ func parseFrame(s jfif.Segment) (frame, error) {
 	if len(s.Body) < fixed || len(s.Body) != fixed+3*int(s.Body[5]) {
 		return frame{}, errFrame
 	}
-	if precision, count := s.Body[0], s.Body[5]; s.Marker > jfif.Progressive || precision != 8 || count != 1 && count != 3 {
-		return frame{}, ErrRare
+	if feature := rareFeature(s.Marker, s.Body[0], s.Body[5]); feature != "" {
+		return frame{}, refuse.Rare("JPEG", feature)
 	}
 	f := frame{
 		height:      int(binary.BigEndian.Uint16(s.Body[1:])),
@@ -55,10 +57,24 @@ func parseFrame(s jfif.Segment) (frame, error) {
 	return f, nil
 }
 
+func rareFeature(marker jfif.Marker, precision, components byte) string {
+	switch {
+	case marker&8 != 0:
+		return "arithmetic coding"
+	case marker > jfif.Progressive:
+		return "lossless or hierarchical coding"
+	case precision != 8:
+		return fmt.Sprintf("%d-bit samples", precision)
+	case components != 1 && components != 3 && components != 4:
+		return fmt.Sprintf("%d colour components", components)
+	}
+	return ""
+}
+
 // Bounds is the extent of the image.
 func (f *frame) Bounds() image.Rectangle { return image.Rect(0, 0, f.width, f.height) }
 
-// Components is 1 for a grey image, and 3 for YCbCr.
+// Components is 1 for a grey image, 3 for YCbCr or RGB, and 4 for inks.
 func (f *frame) Components() int { return len(f.components) }
 
 // Density gives a component's samples for each pixel of the image.

@@ -1,6 +1,6 @@
-// Package jpegdec decodes grey and YCbCr JPEG files, sequential or progressive,
-// straight to a fraction of their size. It hands over each component row by
-// row, and keeps only the coefficients that the smaller picture can show.
+// Package jpegdec decodes JPEG files, sequential or progressive, straight to a
+// fraction of their size. It hands over each component row by row, and
+// keeps only the coefficients that the smaller picture can show.
 //
 // All of the compressed data is decoded whatever the size, so a damaged file
 // is always noticed.
@@ -11,14 +11,10 @@ import (
 	"errors"
 	"image"
 	"io"
-	"slices"
 
 	"github.com/attache/attache/pkg/media/picture/internal/huffman"
 	"github.com/attache/attache/pkg/media/picture/internal/jfif"
 )
-
-// ErrRare says that the file is a variant that this package leaves to others.
-var ErrRare = errors.New("a rare variant of JPEG")
 
 // These are over ten times what encoders write. Each scan costs a pass over the
 // image, however few bytes it has.
@@ -32,6 +28,11 @@ var errEndless = errors.New("it has more scans or tables than any encoder writes
 // Image is a file whose frame header has been read.
 type Image struct {
 	frame
+	// EXIF is the body of its segment, and ICC the whole profile. Either may be nil.
+	EXIF, ICC []byte
+	// YCbCr says that the first three components are luma and chroma.
+	YCbCr bool
+
 	data []byte
 	// ambiguous says that one segment calls the components YCbCr, and another RGB.
 	ambiguous bool
@@ -44,44 +45,6 @@ type Image struct {
 type piece struct {
 	jfif.Segment
 	data []byte
-}
-
-// Open reads a file up to its first scan.
-func Open(data []byte) (*Image, error) {
-	img := &Image{data: data}
-	var hasJFIF, saysRGB bool
-	for {
-		s, rest, err := jfif.Next(data)
-		switch {
-		case err != nil:
-			return nil, err
-		case s.Marker.IsFrame() && img.components == nil:
-			if img.frame, err = parseFrame(s); err != nil {
-				return nil, err
-			}
-			saysRGB = saysRGB || img.namesRGB()
-		case s.Marker == jfif.JFIF:
-			hasJFIF = hasJFIF || bytes.HasPrefix(s.Body, []byte(jfif.JFIFPrefix))
-		case isAdobe(s):
-			saysRGB = saysRGB || s.Body[11] == 0
-		case s.Marker == jfif.Scan && img.components == nil:
-			return nil, errFrame
-		case s.Marker == jfif.Scan:
-			if img.ambiguous = saysRGB && len(img.components) == 3; img.ambiguous && !hasJFIF {
-				return nil, ErrRare
-			}
-			return img, nil
-		}
-		data = rest
-	}
-}
-
-func (f *frame) namesRGB() bool {
-	return slices.EqualFunc(f.components, []byte("RGB"), func(c sampling, name byte) bool { return c.id == name })
-}
-
-func isAdobe(s jfif.Segment) bool {
-	return s.Marker == jfif.Adobe && len(s.Body) == 12 && bytes.HasPrefix(s.Body, []byte(jfif.AdobePrefix))
 }
 
 // Output says how to decode one component.
@@ -169,7 +132,7 @@ func isEssential(s jfif.Segment) bool {
 	case jfif.ICC:
 		return bytes.HasPrefix(s.Body, []byte(jfif.ICCPrefix))
 	}
-	return s.Marker.IsFrame() || isAdobe(s)
+	return s.Marker.IsFrame() || isAdobe(s) && len(s.Body) == adobeSize
 }
 
 // Bare returns the decoded file without its metadata and without whatever

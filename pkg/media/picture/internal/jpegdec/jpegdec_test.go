@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/jfif"
 	"github.com/attache/attache/pkg/media/picture/internal/jpegdec"
 	"github.com/attache/attache/pkg/media/picture/internal/picturetest"
@@ -172,14 +173,14 @@ func TestSmallerBlocksShowTheSamePicture(t *testing.T) {
 	}
 }
 
-func TestRareVariantsAreLeftToOthers(t *testing.T) {
+func TestRareVariantsAreRefusedAsSuch(t *testing.T) {
 	frame := "\xff\xc0\x00\x11\x08"
 	for name, file := range map[string][]byte{
-		"RGB":        fixture(t, "rgb.jpeg"),
 		"12 bits":    bytes.Replace(fixture(t, "420.jpg"), []byte(frame), []byte("\xff\xc1\x00\x11\x0c"), 1),
 		"arithmetic": bytes.Replace(fixture(t, "420.jpg"), []byte(frame), []byte("\xff\xc9\x00\x11\x08"), 1),
 	} {
-		if _, err := jpegdec.Open(file); !errors.Is(err, jpegdec.ErrRare) {
+		_, err := jpegdec.Open(file)
+		if r, ok := errors.AsType[*media.Refusal](err); !ok || r.Code != media.UnsupportedEncoding {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"image"
-	"image/draw"
-	"image/jpeg"
 	"io"
 	"math/bits"
 	"slices"
@@ -16,6 +13,7 @@ import (
 	"golang.org/x/image/tiff/lzw"
 
 	"github.com/attache/attache/pkg/media/picture/internal/fax"
+	"github.com/attache/attache/pkg/media/picture/internal/jpegdec"
 	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
@@ -107,28 +105,19 @@ func (f *File) decodeJPEG(b block) (io.Reader, error) {
 	if f.depth != 8 || f.photometric == yCbCr && b.samples != 3 {
 		return nil, refuse.Rare("TIFF", "a rare form of JPEG")
 	}
-	stream := f.wholeJPEG(b.data)
-	size, err := jpeg.DecodeConfig(bytes.NewReader(stream))
-	if err == nil && (size.Width != b.bounds.Dx() || size.Height > b.bounds.Dy()+16) {
-		return nil, errors.New("a JPEG in it has the wrong size")
-	}
-	img, err := jpeg.Decode(bytes.NewReader(stream))
-	if _, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
-		return nil, refuse.Rare("TIFF", "a rare form of JPEG")
-	} else if err != nil {
+	img, err := jpegdec.Open(f.wholeJPEG(b.data))
+	if err != nil {
 		return nil, err
 	}
-	rgba := &image.RGBA{}
-	if four, ok := img.(*image.CMYK); ok {
-		// The decoder inverts four samples, as a JPEG file needs and TIFF does not.
-		invert(four.Pix, 1)
-		rgba.Pix = four.Pix
-	} else {
-		rgba = image.NewRGBA(img.Bounds())
-		draw.Draw(rgba, rgba.Rect, img, image.Point{}, draw.Src)
+	if size := img.Bounds().Size(); size.X != b.bounds.Dx() || size.Y > b.bounds.Dy()+16 {
+		return nil, errors.New("a JPEG in it has the wrong size")
 	}
-	samples := rgba.Pix[:0]
-	for pixel := range slices.Chunk(rgba.Pix, 4) {
+	pixels, err := img.Samples()
+	if err != nil {
+		return nil, err
+	}
+	samples := pixels[:0]
+	for pixel := range slices.Chunk(pixels, 4) {
 		samples = append(samples, pixel[:min(b.samples, 4)]...)
 	}
 	return bytes.NewReader(samples), nil

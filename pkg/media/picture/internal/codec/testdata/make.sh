@@ -7,8 +7,8 @@
 # rare/ is sound, and must be refused.
 set -eu
 cd "$(dirname "$0")"
-rm -rf cards same rare
-mkdir cards same rare
+rm -rf cards same inks rare
+mkdir cards same inks rare
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 
@@ -40,7 +40,12 @@ cjpeg -quality 95 -rgb "$tmp/colour.ppm" >same/colour-rgb.jpeg
 cjpeg -quality 95 -progressive "$tmp/colour.ppm" >same/colour-progressive.jpeg
 convert "$tmp/p3.png" -quality 95 same/colour-p3.jpeg
 cjpeg -arithmetic "$tmp/colour.ppm" >rare/arithmetic.jpeg
-cjpeg -progressive -restart 1 "$tmp/colour.ppm" >rare/restarts.jpeg
+cjpeg -quality 95 -rgb -progressive -restart 1 -sample 2x2,1x1,1x1 "$tmp/colour.ppm" >same/colour-rgb-restarts.jpeg
+convert cards/colour.png -colorspace cmyk -compress zip cards/inks.tiff
+convert cards/inks.tiff -quality 95 -sampling-factor 2x2 inks/subsampled.jpeg
+convert cards/inks.tiff -quality 95 -interlace plane inks/progressive.jpeg
+vips copy cards/inks.tiff "inks/plain.jpeg[Q=95,strip]"
+convert cards/inks.tiff -quality 95 -compress jpeg inks/jpeg.tiff
 
 cp "$tmp/p3.png" same/colour-p3.png
 ffmpeg -v error -loop 1 -i cards/colour.png -frames:v 2 -f apng same/colour-2frames.png

@@ -13,7 +13,6 @@ done
 draw | cjpeg -grayscale -sample 2x2 -outfile grey.jpg
 draw | cjpeg -quality 100 -sample 1x1 -outfile finest.jpg
 draw | cjpeg -quality 8 -outfile coarsest.jpg
-draw | cjpeg -rgb -outfile rgb.jpeg
 
 for name in 420 mixed grey finest; do
 	jpegtran -progressive -outfile $name.progressive.jpg $name.jpg

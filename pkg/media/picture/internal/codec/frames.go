@@ -1,8 +1,10 @@
 package codec
 
 import (
+	"bytes"
 	"image"
 	"image/draw"
+	"io"
 )
 
 // onCanvas places an animation's frame on a transparent canvas.
@@ -14,4 +16,13 @@ func onCanvas(frame image.Image, at image.Point, width, height int) image.Image 
 	canvas := image.NewRGBA(bounds)
 	draw.Draw(canvas, bounds.Add(at), frame, frame.Bounds().Min, draw.Src)
 	return canvas
+}
+
+// joined reads several slices as one, without copying them first.
+func joined(parts ...[]byte) io.Reader {
+	readers := make([]io.Reader, len(parts))
+	for i, part := range parts {
+		readers[i] = bytes.NewReader(part)
+	}
+	return io.MultiReader(readers...)
 }
