@@ -47,20 +47,29 @@ func (p *Pool) Do(ctx context.Context, request []byte, input *io.SectionReader) 
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	var child *process
 	select {
-	case child := <-p.idle:
-		// A used child may have died of something else than this job.
-		reply, err := p.run(ctx, child, request, input)
-		if !errors.Is(err, ErrCrashed) && !errors.Is(err, ErrMemory) {
-			return reply, err
-		}
+	case child = <-p.idle:
 	default:
 	}
-	child, err := start(p.options)
-	if err != nil {
-		return nil, err
+	for try := 1; ; try++ {
+		used := child != nil
+		if !used {
+			var err error
+			if child, err = start(p.options); err != nil {
+				return nil, err
+			}
+		}
+		reply, err := p.run(ctx, child, request, input)
+		// A failure stands for good, so one that may not be the job's own gets
+		// a second try: a used child can be spoilt, and any can be kept waiting.
+		spoilt := used && (errors.Is(err, ErrCrashed) || errors.Is(err, ErrMemory))
+		starved := errors.Is(err, ErrTimeout) && child.cpuTime() < p.options.Timeout/2
+		if try == 2 || !spoilt && !starved {
+			return reply, err
+		}
+		child = nil
 	}
-	return p.run(ctx, child, request, input)
 }
 
 func (p *Pool) run(ctx context.Context, child *process, request []byte, input *io.SectionReader) ([][]byte, error) {

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+	"time"
 )
 
 var errInput = errors.New("read the input")
@@ -101,6 +102,11 @@ func (p *process) end() {
 	_ = p.cmd.Wait() // it always reports the kill
 	p.to.Close()
 	p.from.Close()
+}
+
+// cpuTime may be called after end.
+func (p *process) cpuTime() time.Duration {
+	return p.cmd.ProcessState.UserTime() + p.cmd.ProcessState.SystemTime()
 }
 
 // ranOutOfMemory may be called after end.

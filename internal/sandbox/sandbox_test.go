@@ -98,14 +98,16 @@ func TestABadJobCostsOnlyItsChild(t *testing.T) {
 	}
 }
 
-func TestAJobIsNotBlamedForAChildThatDiedIdle(t *testing.T) {
-	pool := newPool(t, time.Minute)
-	before, _ := describe(t, pool)
-	if err := syscall.Kill(before, syscall.SIGKILL); err != nil {
-		t.Fatal(err)
-	}
-	if after, _ := describe(t, pool); after == before {
-		t.Errorf("child %d answered after its death", before)
+func TestAJobIsNotBlamedForAChildThatDiedOrWasKeptWaiting(t *testing.T) {
+	pool := newPool(t, 2*time.Second)
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP} {
+		before, _ := describe(t, pool)
+		if err := syscall.Kill(before, signal); err != nil {
+			t.Fatal(err)
+		}
+		if after, _ := describe(t, pool); after == before {
+			t.Errorf("child %d answered after %v", before, signal)
+		}
 	}
 }
 
