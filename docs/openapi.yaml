@@ -33,7 +33,6 @@ components:
           items:
             type: string
           maxItems: 2000
-          minItems: 1
           type: array
         message:
           description: The message that carries the files, for the limit on one message.
@@ -146,6 +145,13 @@ components:
           items:
             $ref: "#/components/schemas/Attachment"
           type: array
+        missing:
+          description: The ids that a fork named, and that no longer exist.
+          items:
+            type: string
+          type:
+            - array
+            - "null"
         next:
           description: Pass it as ?next= for the following page.
           type: string
@@ -228,7 +234,7 @@ components:
           type: integer
         sha256:
           description: Skips the upload if this user already has these bytes.
-          pattern: ^[0-9a-fA-F]{64}$
+          pattern: ^([0-9a-fA-F]{64})?$
           type: string
         size:
           format: int64
@@ -564,7 +570,6 @@ components:
       properties:
         id:
           description: "An id, with or without the attachment: prefix."
-          type: string
         in:
           description: after_tool_result is a user's message that follows tool results with no reply between.
           enum:
@@ -573,16 +578,12 @@ components:
             - after_tool_result
           type: string
         read:
-          additionalProperties: {}
           description: "The read_attachment arguments other than id: pages, lines, sheet, find, crop, as."
-          type: object
         turn:
           description: The zero-based index of the message that carries the reference.
           format: int64
           minimum: 0
           type: integer
-      required:
-        - id
       type: object
     StoredExpansion:
       additionalProperties: false
@@ -685,7 +686,7 @@ components:
       scheme: bearer
       type: http
     user:
-      description: The backend's own id for the end user, percent-encoded where it is not printable ASCII.
+      description: The backend's own id for the end user. One that is not printable ASCII goes percent-encoded in Attache-User-Encoded instead.
       in: header
       name: Attache-User
       type: apiKey
@@ -762,9 +763,9 @@ paths:
           name: wait
           schema:
             description: Seconds to hold the call while the file is pending. More than 25 counts as 25.
-            format: int64
+            format: double
             minimum: 0
-            type: integer
+            type: number
         - description: Adds how the file would reach this model.
           explode: false
           in: query
@@ -773,7 +774,7 @@ paths:
             description: Adds how the file would reach this model.
             maxLength: 2048
             type: string
-        - explode: false
+        - explode: true
           in: query
           name: fallbacks
           schema:
@@ -941,7 +942,7 @@ paths:
             description: host/model
             maxLength: 2048
             type: string
-        - explode: false
+        - explode: true
           in: query
           name: fallbacks
           schema:

@@ -1,7 +1,8 @@
 # Building for Lambda, deploying, and testing on AWS-compatible servers.
 
 ARCHITECTURE ?= x86_64
-# CDK_FLAGS goes to the CDK: make deploy CDK_FLAGS='-c retain_days=90'
+# CDK_FLAGS goes to the CDK: make deploy CDK_FLAGS='--profile prod'. Keep settings
+# in cdk.json: one that is given with -c is forgotten at the next deploy.
 CDK_FLAGS ?=
 
 CDK_VERSION := 2.1149.0

@@ -41,7 +41,7 @@ def fetch(url, body=None, headers=None):
 def attache(path, body=None):
     headers = {
         "Authorization": "Bearer " + os.environ["ATTACHE_API_KEY"],
-        "Attache-User": urllib.parse.quote(USER),
+        "Attache-User-Encoded": urllib.parse.quote(USER),
     }
     answer = fetch(ATTACHE_URL + path, body, headers)
     # A large answer is stored, and fetched without the key.

@@ -4,6 +4,7 @@ package api
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -45,11 +46,15 @@ func humaConfig() huma.Config {
 	config.Info.License = &huma.License{Name: "Apache-2.0", Identifier: "Apache-2.0"}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		schemeKey:   {Type: "http", Scheme: "bearer", Description: "The API key. Backends only."},
-		schemeUser:  {Type: "apiKey", In: "header", Name: wire.UserHeader, Description: "The backend's own id for the end user, percent-encoded where it is not printable ASCII."},
+		schemeUser:  {Type: "apiKey", In: "header", Name: wire.UserHeader, Description: "The backend's own id for the end user. One that is not printable ASCII goes percent-encoded in " + wire.EncodedUserHeader + " instead."},
 		schemeToken: {Type: "http", Scheme: "bearer", Description: "A token from POST /v1/tokens."},
 	}
 	// No $schema links in answers, and no page that loads scripts from elsewhere.
 	config.CreateHooks, config.DocsPath, config.SchemasPath, config.OpenAPIPath = nil, "", "", ""
+	// huma's own decoder refuses a repeated key and a lone surrogate. A model
+	// writes both, and they stay in a history for good.
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: json.Unmarshal}
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	return config
 }
 
@@ -90,7 +95,7 @@ func CORS(w http.ResponseWriter, r *http.Request, allowed []string) bool {
 		return false
 	}
 	h.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
-	h.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, If-None-Match, "+wire.UserHeader)
+	h.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, If-None-Match, "+wire.UserHeader+", "+wire.EncodedUserHeader)
 	h.Set("Access-Control-Max-Age", "3600")
 	w.WriteHeader(http.StatusNoContent)
 	return true

@@ -92,11 +92,15 @@ func (a *API) authorize(ctx huma.Context, level access) (upload.Caller, error) {
 	case err != nil || caller.Browser || level == anyCaller:
 		return caller, err
 	}
-	user, err := url.PathUnescape(ctx.Header(wire.UserHeader))
-	if err != nil {
-		return caller, wire.Invalid(wire.UserHeader, "write %% as %%25")
+	user, encoded := ctx.Header(wire.UserHeader), ctx.Header(wire.EncodedUserHeader)
+	if encoded == "" {
+		return backendFor(wire.UserHeader, user)
 	}
-	return backendFor(wire.UserHeader, user)
+	decoded, err := url.PathUnescape(encoded)
+	if err != nil || user != "" {
+		return caller, wire.Invalid(wire.EncodedUserHeader, "it must be percent-encoded, and come without %s", wire.UserHeader)
+	}
+	return backendFor(wire.EncodedUserHeader, decoded)
 }
 
 func backendFor(field, user string) (upload.Caller, error) {

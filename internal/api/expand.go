@@ -29,6 +29,7 @@ type encoded struct {
 func ExpandRoutes(a *API) {
 	service := &expand.Service{Deps: a.deps}
 	schemas := a.huma.OpenAPI().Components.Schemas
+	loosenRef(schemas)
 	either := &huma.Schema{OneOf: []*huma.Schema{
 		schemas.Schema(reflect.TypeFor[wire.Expansion](), true, ""),
 		schemas.Schema(reflect.TypeFor[wire.StoredExpansion](), true, ""),
@@ -38,9 +39,22 @@ func ExpandRoutes(a *API) {
 		summary:   "Turn a history's references into request parts for one model",
 		responses: map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{"application/json": {Schema: either}}}},
 	}, func(ctx context.Context, caller upload.Caller, in *body[wire.ExpandRequest]) (*encoded, error) {
+		if err := checkConversation(in.Body.Conversation); err != nil {
+			return nil, err
+		}
 		answer, err := service.Expand(ctx, caller.User, in.Body)
 		return &encoded{"application/json", len(answer), answer}, err
 	})
+}
+
+// loosenRef keeps validation from what a model writes; see wire.Ref.UnmarshalJSON.
+func loosenRef(schemas huma.Registry) {
+	ref := schemas.Schema(reflect.TypeFor[wire.Ref](), false, "")
+	ref.Required = nil
+	for _, name := range []string{"id", "read"} {
+		ref.Properties[name] = &huma.Schema{Description: ref.Properties[name].Description}
+	}
+	ref.PrecomputeMessages()
 }
 
 // Invoke answers a direct invocation, which IAM has authenticated: the JSON of

@@ -53,32 +53,38 @@ func (h uploadHandlers) createToken(ctx context.Context, caller upload.Caller, i
 		return nil, err
 	}
 	req := cmp.Or(in.Body, &wire.TokenRequest{})
+	if err := checkConversation(req.Conversation); err != nil {
+		return nil, err
+	}
 	life := cmp.Or(time.Duration(req.TTLSeconds)*time.Second, defaultTokenLife)
 	c := claims{caller.User, ledger.HashConversation(req.Conversation), time.Now().Add(life).Round(time.Second).UTC()}
 	return answer(wire.Token{Token: c.seal(keys[0]), ExpiresAt: c.expires}, nil)
 }
 
 func (h uploadHandlers) create(ctx context.Context, caller upload.Caller, in *body[wire.CreateRequest]) (*body[wire.Attachment], error) {
+	if err := checkConversation(in.Body.Conversation); err != nil {
+		return nil, err
+	}
 	return answer(h.service.Create(ctx, caller, in.Body))
 }
 
 type getInput struct {
 	ID        string   `path:"id"`
-	Wait      int      `query:"wait" minimum:"0" doc:"Seconds to hold the call while the file is pending. More than 25 counts as 25."`
+	Wait      float64  `query:"wait" minimum:"0" doc:"Seconds to hold the call while the file is pending. More than 25 counts as 25."`
 	Model     string   `query:"model" maxLength:"2048" doc:"Adds how the file would reach this model."`
-	Fallbacks []string `query:"fallbacks" maxItems:"8"`
+	Fallbacks []string `query:"fallbacks,explode" maxItems:"8"`
 }
 
 func (h uploadHandlers) get(ctx context.Context, caller upload.Caller, in *getInput) (*body[wire.Attachment], error) {
 	var target *policy.Target
 	if in.Model != "" {
-		found, err := h.deps.Catalogue.Target(in.Model, in.Fallbacks, "")
+		found, err := h.deps.Catalogue.Target(in.Model, splitCommas(in.Fallbacks), "")
 		if err != nil {
 			return nil, err
 		}
 		target = &found
 	}
-	return answer(h.service.Get(ctx, caller, in.ID, time.Duration(min(in.Wait, longestWait))*time.Second, target))
+	return answer(h.service.Get(ctx, caller, in.ID, time.Duration(min(in.Wait, longestWait)*float64(time.Second)), target))
 }
 
 type deleteInput struct {
@@ -87,11 +93,6 @@ type deleteInput struct {
 
 func (h uploadHandlers) delete(ctx context.Context, caller upload.Caller, in *deleteInput) (*struct{}, error) {
 	return nil, h.service.Delete(ctx, caller, in.ID)
-}
-
-// InConversation is exported because huma reads no unexported embedded struct.
-type InConversation struct {
-	Conversation string `path:"conversation" maxLength:"256"`
 }
 
 type attachInput struct {
@@ -123,12 +124,12 @@ func (h uploadHandlers) eraseUser(ctx context.Context, caller upload.Caller, _ *
 
 type modelInput struct {
 	Name      string      `query:"name" required:"true" maxLength:"2048" doc:"host/model"`
-	Fallbacks []string    `query:"fallbacks" maxItems:"8"`
+	Fallbacks []string    `query:"fallbacks,explode" maxItems:"8"`
 	Format    wire.Format `query:"format"`
 }
 
 func (h uploadHandlers) model(_ context.Context, _ upload.Caller, in *modelInput) (*body[wire.Model], error) {
-	target, err := h.deps.Catalogue.Target(in.Name, in.Fallbacks, in.Format)
+	target, err := h.deps.Catalogue.Target(in.Name, splitCommas(in.Fallbacks), in.Format)
 	if err != nil {
 		return nil, err
 	}

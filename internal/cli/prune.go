@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,8 +25,8 @@ func newPrune() *cobra.Command {
 		Use:   "prune --data DIR",
 		Short: "Delete what is due from a data folder",
 		Long: `Delete what is due from a data folder of attache serve, which must be stopped.
-A running server prunes by itself. Give this command the server's settings, such
-as ATTACHE_RETAIN_DAYS: it judges by those.`,
+A running server prunes by itself. Files are kept for as long as the folder's
+last server kept them, unless ATTACHE_RETAIN_DAYS or ATTACHE_UNSENT_HOURS is set.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return pruneFolder(cmd, dir, run, asJSON) },
 	}
@@ -39,7 +40,11 @@ as ATTACHE_RETAIN_DAYS: it judges by those.`,
 }
 
 func pruneFolder(cmd *cobra.Command, dir string, run prune.Options, asJSON bool) error {
-	options, err := folderOptions(dir, slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn})))
+	getenv, err := embedded.WithRetention(dir, os.Getenv)
+	if err != nil {
+		return err
+	}
+	options, err := folderOptions(dir, getenv, slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn})))
 	if err != nil {
 		return err
 	}

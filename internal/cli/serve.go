@@ -34,7 +34,7 @@ folder. Settings come from ATTACHE_ variables. Logs go to standard error.`,
 }
 
 func serve(cmd *cobra.Command, addr, dir string) error {
-	options, err := folderOptions(dir, slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil)))
+	options, err := folderOptions(dir, os.Getenv, slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil)))
 	if err != nil {
 		return err
 	}
@@ -43,18 +43,18 @@ func serve(cmd *cobra.Command, addr, dir string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Attaché is serving at %s\nOpen %s/#key=%s\n", server.URL, server.URL, url.QueryEscape(server.APIKey))
+	fmt.Fprintf(cmd.OutOrStdout(), "Attaché is serving at %s\nOpen %s/#key=%s\n", server.URL, server.URL, url.QueryEscape(server.PageKey))
 	<-cmd.Context().Done()
 	return server.Close()
 }
 
 // folderOptions reads from the environment what any use of a data folder needs.
-func folderOptions(dir string, logger *slog.Logger) (embedded.Options, error) {
-	settings, err := config.Load(os.Getenv)
+func folderOptions(dir string, getenv func(string) string, logger *slog.Logger) (embedded.Options, error) {
+	settings, err := config.Load(getenv)
 	options := embedded.Options{Dir: dir, Settings: settings, Logger: logger}
-	if key := os.Getenv("ATTACHE_GEMINI_API_KEY"); key != "" {
+	if key := getenv("ATTACHE_GEMINI_API_KEY"); key != "" {
 		options.Gemini = &gemini.Files{
-			URL: cmp.Or(os.Getenv("ATTACHE_GEMINI_URL"), gemini.DefaultURL),
+			URL: cmp.Or(getenv("ATTACHE_GEMINI_URL"), gemini.DefaultURL),
 			Key: func(context.Context) (string, error) { return key, nil },
 		}
 	}

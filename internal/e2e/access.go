@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -68,6 +69,18 @@ func everyRouteChecksItsCaller(t *testing.T, target Target) {
 	equal(t, "the answer for a foreign id", string(other.Get(file.ID).Body), string(other.Get(unknown).Body))
 }
 
+func userIDsAreTakenAsSent(t *testing.T, target Target) {
+	user := target.NewUser(t)
+	user.User += "%41 100%"
+	path := target.URL + "/v1/attachments/" + user.Upload("a.txt", []byte("a")).ID
+	get := func(header, value string) Answer {
+		return Fetch(t, "GET", path, map[string]string{"Authorization": "Bearer " + target.APIKey, header: value}, nil)
+	}
+	get(wire.EncodedUserHeader, url.PathEscape(user.User)).Want(http.StatusOK)
+	get(wire.UserHeader, url.PathEscape(user.User)).Want(http.StatusNotFound)
+	get(wire.UserHeader, strings.Replace(user.User, "%41", "A", 1)).Want(http.StatusNotFound)
+}
+
 func tokenIsConfined(t *testing.T, target Target) {
 	user := target.NewUser(t)
 	elsewhere := user.Send(wire.CreateRequest{Name: "a.txt", Conversation: "other"}, []byte("a"))
@@ -97,6 +110,8 @@ func badRequestsNameTheirField(t *testing.T, target Target) {
 		{"/v1/attachments", `{"name":"a","size":1,"sha256":"../x"}`, "sha256"},
 		{"/v1/attachments", `{"name":"a","size":1,"model":"nowhere/x"}`, "model"},
 		{"/v1/attachments", `{"name":"a","size":1,"sise":1}`, "sise"},
+		{"/v1/attachments", `{"name":"a","size":1,"conversation":"a?b"}`, "conversation"},
+		{"/v1/expand", `{"model":"` + Claude + `","conversation":"a%41","refs":[]}`, "conversation"},
 		{"/v1/tokens", `{"ttl_seconds":99999999}`, "ttl_seconds"},
 		{"/v1/expand", `{"model":"nowhere/x","conversation":"c","refs":[]}`, "model"},
 		{"/v1/expand", `{"model":"` + Claude + `","refs":[]}`, "conversation"},

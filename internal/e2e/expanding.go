@@ -10,6 +10,7 @@ import (
 	"image/png"
 	"net/http"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/attache/attache/pkg/wire"
@@ -156,4 +157,22 @@ func badIDsBecomeNotes(t *testing.T, target Target) {
 	contains(t, Open(t, items[2]).Text, "cut.jpg")
 	// The model's choice of an id held nothing, so the file is still unsent.
 	user.Browser(wire.TokenRequest{}).Call("DELETE", "/v1/attachments/"+unnamed, nil).Want(http.StatusNoContent)
+}
+
+func toolCallsNeverFail(t *testing.T, target Target) {
+	user := target.NewUser(t)
+	id := user.Upload("a.txt", []byte("one\ntwo\n")).ID
+	for call, want := range map[string]wire.As{
+		`"read":{}`:                                          wire.AsNote,
+		`"id":7,"read":{}`:                                   wire.AsNote,
+		`"id":"ID","read":[]`:                                wire.AsNote,
+		`"id":"ID","read":"{\"lines\":"`:                     wire.AsNote,
+		`"id":"ID","read":"{\"lines\":\"2\"}"`:               wire.AsText,
+		`"id":"ID","read":{"lines":"9","lines":"2"}`:         wire.AsText,
+		`"id":"ID","read":{"crop":{"x":"\ud83d"},"as":true}`: wire.AsNote,
+	} {
+		body := `{"model":"` + Claude + `","conversation":"c","refs":[{"id":"ID"},{"turn":2,"in":"tool_result",` + call + `}]}`
+		answer := user.Call("POST", "/v1/expand", strings.ReplaceAll(body, "ID", id))
+		equal(t, "the form for "+call, Decode[wire.Expansion](answer, http.StatusOK).Items[1].As, want)
+	}
 }

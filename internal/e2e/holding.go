@@ -42,7 +42,9 @@ func forkKeepsItsFiles(t *testing.T, target Target) {
 	shared, own := user.Upload("shared.txt", []byte("shared")), user.Upload("own.txt", []byte("own"))
 	scoped := user.Send(wire.CreateRequest{Name: "scoped.txt", Conversation: "chat"}, []byte("scoped"))
 	user.Attach("chat", "m1", shared.ID, own.ID).Want(http.StatusOK)
-	user.Attach("fork%2F1", "", shared.ID).Want(http.StatusOK)
+	fork := Decode[wire.AttachmentList](user.Attach("fork%2F1", "", shared.ID, "att_pruned"), http.StatusOK)
+	equal(t, "what the fork misses", fmt.Sprint(fork.Missing), "[att_pruned]")
+	user.Attach("chat", "m2", shared.ID, "att_pruned").Problem(http.StatusNotFound, wire.CodeNotFound)
 	user.Call("DELETE", "/v1/conversations/chat", nil).Want(http.StatusNoContent)
 
 	user.Get(shared.ID).Want(http.StatusOK)

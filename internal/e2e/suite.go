@@ -17,6 +17,7 @@ func Run(t *testing.T, target Target) {
 		{"reads are rendered once", readsAreStable},
 		{"a large answer comes by URL", largeAnswerComesByURL},
 		{"bad ids become notes", badIDsBecomeNotes},
+		{"whatever a model writes is a note at worst", toolCallsNeverFail},
 		{"an upload binds its size and works once", uploadIsBound},
 		{"bad files are refused", badFilesAreRefused},
 		{"a model refuses what it cannot use", modelRefuses},
@@ -28,6 +29,7 @@ func Run(t *testing.T, target Target) {
 		{"a message has a limit", messageHasALimit},
 		{"an erased user starts afresh", erasedUserStartsAfresh},
 		{"every route checks its caller", everyRouteChecksItsCaller},
+		{"user ids are taken as sent", userIDsAreTakenAsSent},
 		{"a token is confined", tokenIsConfined},
 		{"bad requests name their field", badRequestsNameTheirField},
 	} {

@@ -92,6 +92,10 @@ func modelRefuses(t *testing.T, target Target) {
 		record := Decode[wire.Attachment](user.Get(report.ID+"?model="+url.QueryEscape(model)), http.StatusOK)
 		equal(t, "the delivery to "+model, record.Delivery.As, want)
 	}
+	for _, separator := range []string{",", "&fallbacks="} {
+		query := "?wait=0.5&model=" + Claude + "&fallbacks=" + Claude + separator + textOnly
+		equal(t, "the delivery with "+query, Decode[wire.Attachment](user.Get(report.ID+query), http.StatusOK).Delivery.As, wire.AsText)
+	}
 }
 
 func contentIsStoredOnce(t *testing.T, target Target) {

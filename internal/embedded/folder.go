@@ -26,9 +26,10 @@ import (
 
 // What a data folder holds.
 const (
-	tableFile  = "table.db"
-	objectsDir = "objects"
-	apiKeyFile = "api-key"
+	tableFile     = "table.db"
+	objectsDir    = "objects"
+	apiKeyFile    = "api-key"
+	retentionFile = "retention.json"
 	// urlKeyFile signs URLs, which therefore outlive a restart.
 	urlKeyFile = "url-key"
 )
@@ -119,7 +120,7 @@ func privateDir(path string) (string, error) {
 	}
 	entries, err := os.ReadDir(dir)
 	foreign := func(entry fs.DirEntry) bool {
-		return !slices.Contains([]string{tableFile, objectsDir, apiKeyFile, urlKeyFile, filepath.Base(socket)}, entry.Name())
+		return !slices.Contains([]string{tableFile, objectsDir, apiKeyFile, urlKeyFile, retentionFile, filepath.Base(socket)}, entry.Name())
 	}
 	if err != nil || slices.ContainsFunc(entries, foreign) {
 		return dir, err

@@ -105,7 +105,7 @@ func TestRetentionFollowsTheSettingAndTheFile(t *testing.T) {
 	wantReport(t, pruneIn(t, server, 23*time.Hour, nil), prune.Report{Abandoned: 1, Purged: 1})
 	wantReport(t, pruneIn(t, server, 25*time.Hour, nil), prune.Report{Unsent: 2, Purged: 1})
 	wantReport(t, pruneIn(t, server, 3*day, nil), prune.Report{Unused: 1, Purged: 1})
-	wantReport(t, pruneIn(t, server, 80*day, days("0")), prune.Report{})
+	wantReport(t, pruneIn(t, server, 80*day, nil), prune.Report{})
 	wantReport(t, pruneIn(t, server, 40*day, days("60")), prune.Report{})
 	wantReport(t, pruneIn(t, server, 8*day, days("7")), prune.Report{Unused: 1, Purged: 1})
 	wantReport(t, pruneIn(t, server, 9000*day, days("7")), prune.Report{Unused: 1, Purged: 1})

@@ -69,6 +69,18 @@ func TestLimitsAreExactUnderConcurrency(t *testing.T) {
 	}
 }
 
+func TestUploadingAndDeletingIsBounded(t *testing.T) {
+	server := servetest.Start(t, servetest.Options{})
+	user, req := target(server).NewUser(t), wire.CreateRequest{Name: "a.mp4", Size: 2_000_000_000}
+	for range 16 {
+		user.Call("DELETE", "/v1/attachments/"+user.Create(req).ID, nil).Want(http.StatusNoContent)
+	}
+	user.Call("POST", "/v1/attachments", req).Problem(http.StatusUnprocessableEntity, string(media.QuotaExceeded))
+	pruneIn(t, server, 61*time.Minute, nil)
+	restart(t, server)
+	user.Create(req)
+}
+
 func TestRacingUploadsAreStoredAndPreparedOnce(t *testing.T) {
 	server := servetest.Start(t, servetest.Options{})
 	user := target(server).NewUser(t)

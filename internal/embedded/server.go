@@ -8,6 +8,7 @@ package embedded
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"log/slog"
@@ -50,6 +51,9 @@ type Options struct {
 type Server struct {
 	URL    string
 	APIKey string
+	// PageKey is for the link to the page. It works as APIKey does, but stands in
+	// for an operator's own key for this run only, to keep that out of logs.
+	PageKey string
 
 	folder     *folder
 	http       *http.Server
@@ -63,14 +67,16 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{URL: baseURL(listener.Addr().(*net.TCPAddr)), APIKey: options.APIKey}
+	s := &Server{URL: baseURL(listener.Addr().(*net.TCPAddr)), APIKey: options.APIKey, PageKey: rand.Text()}
 	if s.folder, err = openFolder(options); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	if s.APIKey == "" {
-		if s.APIKey, err = keptSecret(filepath.Join(s.folder.dir, apiKeyFile)); err != nil {
-			return nil, errors.Join(err, listener.Close(), s.folder.close())
-		}
+		s.APIKey, err = keptSecret(filepath.Join(s.folder.dir, apiKeyFile))
+		s.PageKey = s.APIKey
+	}
+	if err = errors.Join(err, rememberRetention(s.folder.dir, options.Settings)); err != nil {
+		return nil, errors.Join(err, listener.Close(), s.folder.close())
 	}
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.http = &http.Server{
@@ -102,7 +108,7 @@ func baseURL(addr *net.TCPAddr) string {
 }
 
 func (s *Server) routes() http.Handler {
-	keys := func(context.Context, bool) ([]string, error) { return []string{s.APIKey}, nil }
+	keys := func(context.Context, bool) ([]string, error) { return []string{s.APIKey, s.PageKey}, nil }
 	calls := api.New(s.folder.Deps, keys, api.UploadRoutes, api.ExpandRoutes)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {

@@ -109,7 +109,7 @@ func (c *call) explainPending(ctx context.Context, pending []string) error {
 				return nil
 			}
 			if arrived[i] = info.Stored; err == nil && time.Since(info.Stored) > eventOverdue {
-				return c.Runner.Start(groupCtx, job.Job{Kind: job.Prepare, User: c.user, File: id})
+				return c.redrive(groupCtx, id)
 			}
 			return err
 		})
@@ -129,4 +129,16 @@ func (c *call) explainPending(ctx context.Context, pending []string) error {
 		}
 	}
 	return nil
+}
+
+// redrive does what prune would, but sooner. The record spaces the tries, however
+// often callers ask.
+func (c *call) redrive(ctx context.Context, id string) error {
+	verdict, err := store.Update(ctx, c.Records, c.user, func(tx *ledger.Tx) (ledger.Verdict, error) {
+		return tx.Recheck(id, true, c.started), nil
+	})
+	if err != nil || verdict != ledger.Drive {
+		return err
+	}
+	return c.Runner.Start(ctx, job.Job{Kind: job.Prepare, User: c.user, File: id})
 }

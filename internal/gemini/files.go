@@ -23,6 +23,7 @@ const DefaultURL = "https://generativelanguage.googleapis.com"
 
 const (
 	processingWait = 10 * time.Minute
+	deleteWait     = 30 * time.Second
 	longestPoll    = 5 * time.Second
 )
 
@@ -84,6 +85,8 @@ func (f *Files) Ensure(ctx context.Context, id string, source Source) (File, err
 
 // Delete removes a file. One that is already gone is no error.
 func (f *Files) Delete(ctx context.Context, id string) error {
+	ctx, cancel := context.WithTimeout(ctx, deleteWait)
+	defer cancel()
 	_, err := f.call(ctx, http.MethodDelete, f.URL+"/v1beta/files/"+id, nil, nil, 0, nil)
 	if isMissing(err) {
 		return nil

@@ -44,6 +44,11 @@ func (Doomed) chore()   {}
 // the record afresh.
 func (tx *Tx) Tend(key string, asOf time.Time) Chore {
 	switch tag, name, _ := strings.Cut(key, "#"); tag {
+	case userKey:
+		if u := load[user](tx, key); u != nil && tx.rules.isDue(u.due(), asOf) {
+			tx.account().Discarded = nil
+			return Tidied{}
+		}
 	case fileTag:
 		if f := current[File](tx, key); f != nil && tx.rules.isDue(f.due(), asOf) {
 			return tx.tendFile(f)
@@ -121,7 +126,7 @@ const (
 // Recheck decides about a file that has been pending for a while.
 func (tx *Tx) Recheck(id string, arrived bool, asOf time.Time) Verdict {
 	f := tx.pending(id)
-	if f == nil {
+	if f == nil || asOf.Before(f.Pending.CheckAt) {
 		return Leave
 	}
 	allowance := uploadAllowance + time.Duration(f.Size/slowestBytesPerSecond)*time.Second

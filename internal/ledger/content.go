@@ -164,6 +164,7 @@ func (tx *Tx) ready(f *File, content *Content) {
 
 func (tx *Tx) reject(f *File, refusal *media.Refusal) {
 	tx.countUnsent(f, -1)
+	tx.countDiscarded(f)
 	tx.doom(f.ID)
 	f.Status, f.Pending, f.Refusal = wire.Rejected, nil, refusal
 	tx.put(fileKey(f.ID), f)
@@ -192,9 +193,11 @@ func (tx *Tx) releaseObjects(f *File) {
 	}
 }
 
-func (tx *Tx) doom(bundle string) {
+func (tx *Tx) doom(bundle string) { tx.doomAsOf(bundle, tx.now) }
+
+func (tx *Tx) doomAsOf(bundle string, unreadable time.Time) {
 	if b := load[Bundle](tx, bundleKey(bundle)); b != nil && b.PurgeAt.IsZero() {
-		b.PurgeAt = tx.now.Add(Grace)
+		b.PurgeAt = unreadable.Add(Grace)
 		tx.put(bundleKey(bundle), b)
 	}
 }

@@ -71,14 +71,14 @@ func (tx *Tx) WantCopy(bundle string) CopyStatus {
 		return CopyStatus{URI: c.URI}
 	case c == nil || c.State == CopyActive:
 		c = &Copy{Name: "attache-" + digest(15, tx.newID()), Since: tx.now}
-	case tx.now.Sub(c.Tried) >= time.Hour: // an old failure says nothing of now
-		c = &Copy{Name: c.Name, Since: tx.now}
 	}
-	status := CopyStatus{Cause: c.Cause, Hopeless: tx.now.Sub(c.Since) >= Patience}
-	if status.Hopeless && status.Cause == "" {
-		status.Cause = "the upload did not finish"
+	status := CopyStatus{Cause: c.Cause}
+	retry := c.State != CopyWorking
+	// Past the patience, tries go on now and then, behind a note that stays the same.
+	if tx.now.Sub(c.Since) >= Patience {
+		status, retry = CopyStatus{Hopeless: true, Cause: "it has not been possible to upload it"}, false
 	}
-	if c.State != CopyWorking || tx.now.Sub(c.Tried) >= tryLife {
+	if retry || tx.now.Sub(c.Tried) >= tryLife {
 		b.Copy = &Copy{Name: c.Name, Since: c.Since, Tried: tx.now, State: CopyWorking}
 		tx.put(bundleKey(bundle), b)
 		status.Start = true

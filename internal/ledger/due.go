@@ -51,6 +51,13 @@ func (r Rules) isDue(d Due, asOf time.Time) bool {
 
 func atOnce() Due { return Due{QueueTidy, time.Unix(0, 0)} }
 
+func (u *user) due() Due {
+	if u.Discarded == nil {
+		return Due{}
+	}
+	return Due{QueueTidy, u.Discarded.Since.Add(Grace)}
+}
+
 func (f *File) due() Due {
 	// Counting from the end of the day of last use never shortens retention.
 	idleSince := f.LastUsed.Add(day)
@@ -93,4 +100,4 @@ func (c *conversation) due() Due {
 	return Due{}
 }
 
-func (e *erasure) due() Due { return Due{QueueTidy, e.At.Add(Grace)} }
+func (*erasure) due() Due { return atOnce() }

@@ -1,15 +1,12 @@
 package ledger
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-// SweepBatch is how many records of an erased user one commit can remove.
+// SweepBatch is how many records one commit can sweep.
 const SweepBatch = 95
 
 // Erase ends the user's epoch. Nothing of it can be read from then on, the
-// next upload begins a new one, and prune sweeps the old one after Grace.
+// next upload begins a new one, and prune sweeps the old one.
 func (tx *Tx) Erase() {
 	if epoch := tx.epoch(); epoch != "" {
 		tx.put(key(erasureTag, epoch), &erasure{At: tx.now})
@@ -17,48 +14,30 @@ func (tx *Tx) Erase() {
 	}
 }
 
-// ErasedBundles returns the bundles of an erased epoch that are among keys.
-func (tx *Tx) ErasedBundles(epoch string, keys []string) []*Bundle {
-	var bundles []*Bundle
-	for _, key := range keys {
-		if !strings.HasPrefix(key, bundleKey("")) {
-			continue
-		}
-		if b := load[Bundle](tx, key); b != nil && b.Epoch == epoch {
-			bundles = append(bundles, b)
-		}
-	}
-	return bundles
-}
-
 // Sweep removes an erased epoch's records from among keys, which are the next
-// SweepBatch of the partition. A bundle that was not purged is left to be tried
-// on its own, so that it does not hold up the rest.
-func (tx *Tx) Sweep(epoch string, keys, purged []string) {
+// SweepBatch of the partition. Its bundles are doomed instead, as of the erasure.
+func (tx *Tx) Sweep(epoch string, keys []string) {
 	own := key(erasureTag, epoch)
+	for _, key := range keys {
+		tx.want(key)
+	}
 	e := load[erasure](tx, own)
-	for _, b := range tx.ErasedBundles(epoch, keys) {
-		if slices.Contains(purged, b.ID) {
-			tx.delete(bundleKey(b.ID))
-		} else {
-			b.PurgeAt = tx.now
-			tx.put(bundleKey(b.ID), b)
-		}
+	if e == nil {
+		return
 	}
 	for _, key := range keys {
-		if key == own || strings.HasPrefix(key, bundleKey("")) {
-			continue
-		}
-		if h := load[header](tx.view(), key); h != nil && h.Epoch == epoch {
+		switch h := load[header](tx.view(), key); {
+		case h == nil || h.Epoch != epoch || key == own:
+		case strings.HasPrefix(key, bundleKey("")):
+			tx.doomAsOf(strings.TrimPrefix(key, bundleKey("")), e.At)
+		default:
 			tx.delete(key)
 		}
 	}
-	switch {
-	case e == nil:
-	case len(keys) < SweepBatch:
+	if len(keys) < SweepBatch {
 		tx.delete(own)
-	default:
-		e.After = keys[len(keys)-1]
-		tx.put(own, e)
+		return
 	}
+	e.After = keys[len(keys)-1]
+	tx.put(own, e)
 }

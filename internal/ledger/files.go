@@ -108,29 +108,6 @@ func (tx *Tx) known(n NewFile) *shared {
 	return nil
 }
 
-func (tx *Tx) admitUnsent(size int64) *media.Refusal {
-	switch u := tx.account(); {
-	case u.UnsentFiles >= tx.rules.UnsentFiles:
-		return media.Refuse(media.QuotaExceeded,
-			"%d files are already waiting to be sent, which is the limit; send or remove some", u.UnsentFiles)
-	case u.UnsentBytes+size > tx.rules.UnsentBytes:
-		return media.Refuse(media.QuotaExceeded,
-			"files waiting to be sent may take %s together; send or remove some", media.FormatSize(tx.rules.UnsentBytes))
-	}
-	return nil
-}
-
-// countUnsent adds a file to the user's unsent ones, or takes it off. A
-// rejected file does not count: its user cannot send it to make room.
-func (tx *Tx) countUnsent(f *File, sign int) {
-	if f.Sent() || f.Status == wire.Rejected {
-		return
-	}
-	u := tx.account()
-	u.UnsentFiles += sign
-	u.UnsentBytes += int64(sign) * f.Size
-}
-
 // File returns a file that can be read, or nil. With a conversation, the file
 // must belong to it.
 func (tx *Tx) File(id string, within ConversationID) *File {
@@ -189,6 +166,7 @@ func (tx *Tx) Remove(id string, within ConversationID, onlyUnsent bool) (*File, 
 	case onlyUnsent && f.Sent():
 		return nil, ErrSent
 	}
+	tx.countDiscarded(f)
 	tx.remove(f)
 	return f, nil
 }

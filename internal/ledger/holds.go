@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/attache/attache/pkg/media"
@@ -55,18 +56,19 @@ func (tx *Tx) Hold(c ConversationID, ids []string) map[string]*File {
 	return held
 }
 
-// Attach checks that all the files exist and fit the limits, and holds the
+// Attach checks that the files exist and fit the limits, and holds the
 // first HoldBatch of the stale ones. The rest are left in Stale, for AttachMore.
 func (tx *Tx) Attach(c ConversationID, messageID string, ids []string) (Survey, error) {
 	survey := tx.view().Survey(c, ids)
 	if tx.deleted(c) {
 		return Survey{}, ErrConversationDeleted
 	}
-	files := make([]*File, len(ids))
-	for i, id := range ids {
-		if files[i] = survey.Files[id]; files[i] == nil {
-			return Survey{}, fmt.Errorf("%w: %.50q", ErrNotFound, id)
-		}
+	files := slices.Collect(maps.Values(survey.Files))
+	// A fork names a whole history, of which some may have gone. Failing it
+	// would leave the rest to go with the original.
+	isFork := messageID == "" && slices.ContainsFunc(files, (*File).Sent)
+	if i := slices.IndexFunc(ids, func(id string) bool { return survey.Files[id] == nil }); i >= 0 && !isFork {
+		return Survey{}, fmt.Errorf("%w: %.50q", ErrNotFound, ids[i])
 	}
 	if err := tx.admitHolds(c, files); err != nil {
 		return Survey{}, err
@@ -87,9 +89,7 @@ func (tx *Tx) AttachMore(c ConversationID, ids []string) error {
 	if err := tx.admitHolds(c, tx.view().Files(ids, "")); err != nil {
 		return err
 	}
-	if len(tx.Hold(c, ids)) < len(ids) {
-		return ErrNotFound
-	}
+	tx.Hold(c, ids)
 	return nil
 }
 

@@ -25,13 +25,21 @@ type header struct {
 func (h *header) head() *header { return h }
 func (h *header) due() Due      { return Due{} }
 
-// user exists while the user has a file or a conversation.
+// user exists while the user has a file, a conversation or discarded bytes.
 type user struct {
 	header
 	// Records counts files and conversations.
-	Records     int   `json:"records"`
-	UnsentFiles int   `json:"unsent_files"`
-	UnsentBytes int64 `json:"unsent_bytes"`
+	Records     int        `json:"records"`
+	UnsentFiles int        `json:"unsent_files"`
+	UnsentBytes int64      `json:"unsent_bytes"`
+	Discarded   *discarded `json:"discarded,omitempty"`
+}
+
+// discarded counts, for Grace, the uploads that were removed unsent or rejected.
+// They have left the quota, but their objects have yet to be purged.
+type discarded struct {
+	Bytes int64     `json:"bytes"`
+	Since time.Time `json:"since"`
 }
 
 // File is one attachment.

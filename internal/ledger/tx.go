@@ -96,7 +96,7 @@ func (tx *Tx) Changes() ([]Change, error) {
 	for _, key := range slices.Sorted(maps.Keys(tx.entries)) {
 		e := tx.entries[key]
 		change := Change{Op: e.op, Key: key}
-		if u, ok := e.record.(*user); ok && u.Records == 0 {
+		if u, ok := e.record.(*user); ok && u.Records == 0 && u.Discarded == nil {
 			change.Op = Delete
 		}
 		if change.Op == Put {
@@ -190,8 +190,7 @@ func (tx *Tx) epoch() string {
 	return ""
 }
 
-// account returns the user record for changing. It goes when it counts no
-// more records.
+// account returns the user record for changing. It goes when it counts nothing.
 func (tx *Tx) account() *user {
 	u := load[user](tx, userKey)
 	if u == nil {

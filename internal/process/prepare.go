@@ -151,9 +151,11 @@ func (s *Service) decode(ctx context.Context, place store.Place, o original) err
 // settle commits a transition, and reports it if it ends the file's wait.
 func (s *Service) settle(ctx context.Context, place store.Place, transition func(*ledger.Tx)) error {
 	f, err := store.Update(ctx, s.Records, place.User, func(tx *ledger.Tx) (*ledger.File, error) {
-		f := tx.Arrive(place.Bundle).File
-		transition(tx)
-		return f, nil
+		wasPending := tx.Arrive(place.Bundle).File != nil
+		if transition(tx); !wasPending {
+			return nil, nil
+		}
+		return tx.File(place.Bundle, ""), nil
 	})
 	switch {
 	case err != nil || f == nil:

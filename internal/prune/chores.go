@@ -3,10 +3,7 @@ package prune
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/attache/attache/internal/job"
 	"github.com/attache/attache/internal/ledger"
@@ -58,10 +55,10 @@ func (r *run) do(ctx context.Context, user ledger.UserID, chore ledger.Chore) (m
 	case ledger.Erased:
 		return true, r.sweep(ctx, user, c)
 	case ledger.Doomed:
-		if err := r.purge(ctx, user, c.Bundle); err != nil || r.DryRun {
-			return false, err
+		if err = r.purge(ctx, user, c.Bundle); err == nil {
+			r.add(&r.report.Purged, 1)
 		}
-		return false, r.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.Purged(c.Bundle.ID) })
+		return false, err
 	}
 	return chore != nil, nil
 }
@@ -116,54 +113,28 @@ func (r *run) forget(ctx context.Context, user ledger.UserID, messages ledger.Me
 	return len(hashes) > 0, r.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.ForgetMessages(messages.Conversation, hashes) })
 }
 
-// sweep removes the next batch of an erased user's records, objects first.
 func (r *run) sweep(ctx context.Context, user ledger.UserID, erased ledger.Erased) error {
 	keys, err := r.Records.List(ctx, user, "", erased.After, ledger.SweepBatch)
 	if err != nil || r.DryRun {
 		return err
 	}
-	bundles, err := step(ctx, r, user, func(tx *ledger.Tx) []*ledger.Bundle { return tx.ErasedBundles(erased.Epoch, keys) })
-	if err != nil {
-		return err
-	}
-	var (
-		group  errgroup.Group
-		mu     sync.Mutex
-		purged []string
-	)
-	group.SetLimit(workers)
-	for _, bundle := range bundles {
-		group.Go(func() error {
-			if err := r.purge(ctx, user, bundle); err != nil {
-				return err
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			purged = append(purged, bundle.ID)
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		r.fail(ctx, store.Key{Partition: string(user)}, err)
-	}
-	return r.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.Sweep(erased.Epoch, keys, purged) })
+	return r.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.Sweep(erased.Epoch, keys) })
 }
 
-// purge deletes all that a bundle stands for, but not its record.
+// purge deletes all that a bundle stands for, and then its record.
 func (r *run) purge(ctx context.Context, user ledger.UserID, bundle *ledger.Bundle) error {
-	if !r.DryRun {
-		place := store.Place{User: user, Bundle: bundle.ID}
-		keys, err := r.Objects.List(ctx, place.Sidecars())
-		if err == nil {
-			err = r.Objects.Delete(ctx, append(keys, place.Original(), place.Result()))
-		}
-		if err == nil && r.Gemini != nil && bundle.Copy.MayExist(time.Now()) {
-			err = r.Gemini.Delete(ctx, bundle.Copy.Name)
-		}
-		if err != nil {
+	place := store.Place{User: user, Bundle: bundle.ID}
+	keys, err := r.Objects.List(ctx, place.Sidecars())
+	if err != nil || r.DryRun {
+		return err
+	}
+	if err := r.Objects.Delete(ctx, append(keys, place.Original(), place.Result())); err != nil {
+		return err
+	}
+	if r.Gemini != nil && bundle.Copy.MayExist(time.Now()) {
+		if err := r.Gemini.Delete(ctx, bundle.Copy.Name); err != nil {
 			return err
 		}
 	}
-	r.add(&r.report.Purged, 1)
-	return nil
+	return r.Records.Apply(ctx, user, func(tx *ledger.Tx) { tx.Purged(bundle.ID) })
 }

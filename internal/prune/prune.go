@@ -73,19 +73,31 @@ func (s *Service) Run(ctx context.Context, options Options) Report {
 	if r.AsOf.IsZero() {
 		r.AsOf = time.Now()
 	}
-	queues := ledger.Queues()
-	for i, queue := range queues {
-		if deadline, ok := ctx.Deadline(); ok {
-			// A backlog in one queue must leave time for the later ones.
-			left := time.Until(deadline) - windDown
-			r.stopAt = time.Now().Add(left / time.Duration(min(len(queues)-i, 2)))
-		}
-		r.drain(ctx, queue)
+	// A backlog in one queue must leave time for the later ones, so each gets
+	// half of what is left. What they do not use goes to a second pass.
+	backlog := r.pass(ctx, ledger.Queues(), 2)
+	if !r.DryRun {
+		backlog = r.pass(ctx, backlog, 1)
 	}
+	r.report.Unfinished = len(backlog) > 0
 	if !r.DryRun {
 		r.publish(ctx)
 	}
 	return r.report
+}
+
+// pass gives each queue a share of the time that is left, and returns those for
+// which it was not enough.
+func (r *run) pass(ctx context.Context, queues []ledger.Queue, shares time.Duration) (backlog []ledger.Queue) {
+	for _, queue := range queues {
+		if deadline, ok := ctx.Deadline(); ok {
+			r.stopAt = time.Now().Add((time.Until(deadline) - windDown) / shares)
+		}
+		if r.drain(ctx, queue); r.outOfTime(ctx) {
+			backlog = append(backlog, queue)
+		}
+	}
+	return backlog
 }
 
 func (r *run) drain(ctx context.Context, queue ledger.Queue) {
@@ -110,13 +122,7 @@ func (r *run) drain(ctx context.Context, queue ledger.Queue) {
 }
 
 func (r *run) outOfTime(ctx context.Context) bool {
-	if ctx.Err() == nil && (r.stopAt.IsZero() || time.Now().Before(r.stopAt)) {
-		return false
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.report.Unfinished = true
-	return true
+	return ctx.Err() != nil || !r.stopAt.IsZero() && !time.Now().Before(r.stopAt)
 }
 
 func (r *run) add(count *int, n int) {

@@ -122,9 +122,9 @@ func (w *world) attach(user ledger.UserID, conversation string, ids []string) {
 	req := wire.AttachRequest{IDs: slices.Clone(ids), Message: pick(w, []string{"", "m1", "m2"})}
 	use := w.beginUse(user, conversation, ids)
 	w.spawn("attach", func(ctx context.Context) {
-		if _, err := w.uploads().Attach(ctx, user, conversation, req); err == nil && time.Since(use.began) <= lambdaTimeout {
-			for _, id := range ids {
-				w.used(use, id)
+		if list, err := w.uploads().Attach(ctx, user, conversation, req); err == nil && time.Since(use.began) <= lambdaTimeout {
+			for _, record := range list.Attachments {
+				w.used(use, record.ID)
 			}
 		}
 	})

@@ -252,6 +252,8 @@ func (o *oracle) checkSettled() {
 		r := o.readable(f)
 		switch {
 		case r == nil:
+		// A file that kills process takes six runs of prune to be given up on.
+		case time.Since(o.bucket.objects[store.Place{User: f.user, Bundle: f.id}.Original()].stored) < 105*time.Minute:
 		case r.Status == "pending":
 			o.violate(8, "%s stays pending", f.id)
 		case r.Status == "ready" && (f.data == corrupt || f.data == poison):

@@ -39,7 +39,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		},
 		{
 			"a purge has no grace period", "ledger/content.go",
-			"b.PurgeAt = tx.now.Add(Grace)", "b.PurgeAt = tx.now", "[125]",
+			"unreadable.Add(Grace)", "unreadable", "[125]",
 		},
 		{
 			"retention counts from the start of the day of last use", "ledger/due.go",

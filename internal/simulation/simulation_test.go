@@ -35,7 +35,7 @@ func simulate(t *testing.T, seed uint64, actions int, faultAt func(int) fault) (
 		w.calm, w.faultAt = true, func(int) fault { return none }
 		// Half the schedules delete while uploads are still unsettled.
 		if w.random.IntN(2) == 0 {
-			w.idle(90 * time.Minute)
+			w.idle(2 * time.Hour)
 			w.checkSettled()
 		}
 		w.deleteAll()

@@ -95,6 +95,7 @@ func TestPendingFileHoldsUpAConversationFor15MinutesAtMost(t *testing.T) {
 		s.wantOutcome("once they have", wire.CodeNotReady, claude, ref)
 		time.Sleep(14 * time.Minute)
 		s.wantOutcome("after 14 minutes", wire.CodeNotReady, claude, ref)
+		s.wantOutcome("and again", wire.CodeNotReady, claude, ref)
 		if len(runner.started) != 1 {
 			t.Errorf("an overdue event set off %d jobs, want 1", len(runner.started))
 		}
@@ -139,6 +140,10 @@ func TestGeminiCopyIsKept47HoursAndAwaited15Minutes(t *testing.T) {
 		s.wantOutcome("after a failure", wire.CodeUnavailable, model, ref)
 		time.Sleep(15 * time.Minute)
 		s.wantOutcome("after 15 minutes of it", "note", model, ref)
+		time.Sleep(day)
+		s.wantOutcome("on the next day", "note", model, ref)
+		settle(ledger.CopyOutcome{State: ledger.CopyActive, URI: "uri", Expires: time.Now().Add(48 * time.Hour)})
+		s.wantOutcome("once a later try succeeds", "provider_file", model, ref)
 	})
 }
 

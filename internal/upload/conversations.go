@@ -10,7 +10,7 @@ import (
 )
 
 // Attach holds files for a conversation. The records that it returns have no
-// URLs, which for a whole history would not fit one answer.
+// URLs and no lists, which for a whole history would not fit one answer.
 func (s *Service) Attach(ctx context.Context, user ledger.UserID, conversation string, req wire.AttachRequest) (wire.AttachmentList, error) {
 	c, ids := ledger.HashConversation(conversation), ledger.ParseRefs(req.IDs)
 	survey, err := store.Update(ctx, s.Records, user, func(tx *ledger.Tx) (ledger.Survey, error) { return tx.Attach(c, req.Message, ids) })
@@ -23,9 +23,15 @@ func (s *Service) Attach(ctx context.Context, user ledger.UserID, conversation s
 			return wire.AttachmentList{}, err
 		}
 	}
-	list := wire.AttachmentList{Attachments: make([]wire.Attachment, len(ids))}
-	for i, id := range ids {
-		list.Attachments[i] = Describe(survey.Files[id])
+	list := wire.AttachmentList{Attachments: make([]wire.Attachment, 0, len(ids))}
+	for _, id := range ids {
+		if survey.Files[id] == nil {
+			list.Missing = append(list.Missing, id)
+			continue
+		}
+		record := Describe(survey.Files[id])
+		record.PagesWithoutText, record.Sheets, record.Warnings = nil, nil, nil
+		list.Attachments = append(list.Attachments, record)
 	}
 	return list, nil
 }

@@ -82,7 +82,8 @@ func (s *Service) admit(caller Caller, req wire.CreateRequest) (ledger.NewFile, 
 		Confined: caller.Conversation != "", RetainDays: req.RetainDays, RequestID: req.RequestID,
 	}
 	var err error
-	switch n.Conversation, err = caller.conversation(req.Conversation); {
+	n.Conversation, err = caller.conversation(req.Conversation)
+	switch {
 	case err != nil:
 		return n, err
 	case !s.Settings.Enabled:

@@ -51,7 +51,7 @@ func TestNewRefusesWhatCannotWork(t *testing.T) {
 
 func TestAFilesWholeLife(t *testing.T) {
 	c, ctx := newNetwork(t).client(t, "alice"), t.Context()
-	for _, conversation := range []string{"plain", "a/b c?d#e%2F", "..", "語"} {
+	for _, conversation := range []string{"plain", "a/b c#e&f", "..", "語"} {
 		file := upload(t, c, "notes.txt", []byte("about "+conversation))
 		attached := must(c.Attach(ctx, conversation, wire.AttachRequest{IDs: []string{file.ID}}))(t)
 		listed := must(c.List(ctx, conversation))(t)

@@ -30,7 +30,7 @@ func TestLinkedAndInlineGiveTheSameBytes(t *testing.T) {
 		}
 	}
 	for _, r := range append(n.requests("GET object"), n.requests("PUT object")...) {
-		if r.Header.Get("Authorization") != "" || r.Header.Get(wire.UserHeader) != "" {
+		if r.Header.Get("Authorization") != "" || r.Header.Get(wire.EncodedUserHeader) != "" {
 			t.Errorf("the bucket was sent %v", r.Header)
 		}
 	}

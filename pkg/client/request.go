@@ -68,7 +68,7 @@ func (c *Client) sendWithCredential(ctx context.Context, method, path string, bo
 		}
 		req.Header.Set("Authorization", "Bearer "+bearer)
 		if c.user != "" {
-			req.Header.Set(wire.UserHeader, escapeUser(c.user))
+			req.Header.Set(wire.EncodedUserHeader, url.PathEscape(c.user))
 		}
 		if body != nil {
 			req.Header.Set("Content-Type", "application/json")
@@ -147,20 +147,6 @@ func foreignProblem(resp *http.Response, body []byte) *wire.Problem {
 	}
 	return wire.NewProblem(resp.StatusCode, code, "%s answered %d: %s",
 		resp.Request.URL.Host, resp.StatusCode, cmp.Or(cause.Message, http.StatusText(resp.StatusCode)))
-}
-
-// escapeUser makes any id fit for a header. Spaces are escaped too, since HTTP
-// would trim those at the ends and so make two users one.
-func escapeUser(user string) string {
-	var b strings.Builder
-	for _, c := range []byte(user) {
-		if c <= ' ' || c > '~' || c == '%' {
-			fmt.Fprintf(&b, "%%%02X", c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
 }
 
 // escapeSegment makes any id one path segment, "." and ".." included.

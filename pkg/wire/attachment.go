@@ -8,8 +8,14 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// UserHeader carries the backend's own id for the end user.
-const UserHeader = "Attache-User"
+// A backend names the end user, by its own id for them, in one of two headers.
+const (
+	// UserHeader has the id as it is.
+	UserHeader = "Attache-User"
+	// EncodedUserHeader has it percent-encoded, which suits any id: HTTP trims
+	// spaces, and does not carry every character.
+	EncodedUserHeader = "Attache-User-Encoded"
+)
 
 // RefPrefix turns an id into the reference that a chat history keeps.
 const RefPrefix = "attachment:"
@@ -81,7 +87,7 @@ type Delivery struct {
 type CreateRequest struct {
 	Name         string   `json:"name" minLength:"1" maxLength:"1024"`
 	Size         int64    `json:"size" minimum:"0"`
-	SHA256       string   `json:"sha256,omitempty" pattern:"^[0-9a-fA-F]{64}$" doc:"Skips the upload if this user already has these bytes."`
+	SHA256       string   `json:"sha256,omitempty" pattern:"^([0-9a-fA-F]{64})?$" doc:"Skips the upload if this user already has these bytes."`
 	Conversation string   `json:"conversation,omitempty" maxLength:"256"`
 	Model        string   `json:"model,omitempty" maxLength:"2048" doc:"Refuse the file if this model could not use it in any form."`
 	Fallbacks    []string `json:"fallbacks,omitempty" maxItems:"8"`
@@ -92,13 +98,14 @@ type CreateRequest struct {
 
 // AttachRequest holds files for a conversation.
 type AttachRequest struct {
-	IDs     []string `json:"ids" minItems:"1" maxItems:"2000" nullable:"false"`
+	IDs     []string `json:"ids" maxItems:"2000" nullable:"false"`
 	Message string   `json:"message,omitempty" maxLength:"256" doc:"The message that carries the files, for the limit on one message."`
 }
 
 // AttachmentList is the answer to an attach call, or one page of a listing.
 type AttachmentList struct {
 	Attachments []Attachment `json:"attachments" nullable:"false"`
+	Missing     []string     `json:"missing,omitempty" doc:"The ids that a fork named, and that no longer exist."`
 	Next        string       `json:"next,omitempty" doc:"Pass it as ?next= for the following page."`
 }
 

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/attache/attache/pkg/media"
 )
@@ -75,6 +76,28 @@ type Ref struct {
 	// Read is untyped because a model writes it: a mistake in it must become
 	// a note, not a failed call.
 	Read map[string]any `json:"read,omitzero" doc:"The read_attachment arguments other than id: pages, lines, sheet, find, crop, as."`
+}
+
+// UnmarshalJSON takes an id and a read of any type, since a model wrote them.
+// What is not an object becomes an argument that the plan does not know.
+func (r *Ref) UnmarshalJSON(data []byte) error {
+	var loose struct {
+		ID, Read any
+		Turn     int
+		In       string
+	}
+	err := json.Unmarshal(data, &loose)
+	*r = Ref{Turn: loose.Turn, In: loose.In}
+	r.ID, _ = loose.ID.(string)
+	if text, ok := loose.Read.(string); ok { // as OpenAI gives a call's arguments
+		_ = json.Unmarshal([]byte(text), &r.Read)
+	} else {
+		r.Read, _ = loose.Read.(map[string]any)
+	}
+	if r.Read == nil && loose.Read != nil {
+		r.Read = map[string]any{fmt.Sprint(loose.Read): true}
+	}
+	return err
 }
 
 // Budget bounds what all the attachments of a request may take.

@@ -156,7 +156,7 @@ test("an answer too large for Lambda is fetched without credentials", async (t) 
   assert.equal(items.filter(({ as }) => as === "native").length, 2);
   const [stored] = relay.calls.filter(isDownload);
   assert.deepEqual(
-    [stored.headers.authorization, stored.headers["attache-user"]],
+    [stored.headers.authorization, stored.headers["attache-user-encoded"]],
     [undefined, undefined],
   );
 });

@@ -39,8 +39,7 @@ export class Attache {
     if (typeof id !== "string" || !id) throw new TypeError("A user's id must be a string.");
     const headers = {
       Authorization: `Bearer ${this.#apiKey}`,
-      // Spaces too, because HTTP trims them and " ann" would become "ann".
-      "Attache-User": id.replace(/[^!-~]|%/gu, encodeURIComponent),
+      "Attache-User-Encoded": encodeURIComponent(id),
     };
     return new User(new Api(this.#url, { headers: async () => headers }), this.#cache);
   }

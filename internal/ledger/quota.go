@@ -1,0 +1,47 @@
+package ledger
+
+import (
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
+)
+
+// discardFactor is how many times over a user may fill the quota and discard it
+// within Grace. Without a bound, a token could upload and delete for ever.
+const discardFactor = 4
+
+func (tx *Tx) admitUnsent(size int64) *media.Refusal {
+	switch u := tx.account(); {
+	case u.UnsentFiles >= tx.rules.UnsentFiles:
+		return media.Refuse(media.QuotaExceeded,
+			"%d files are already waiting to be sent, which is the limit; send or remove some", u.UnsentFiles)
+	case u.UnsentBytes+size > tx.rules.UnsentBytes:
+		return media.Refuse(media.QuotaExceeded,
+			"files waiting to be sent may take %s together; send or remove some", media.FormatSize(tx.rules.UnsentBytes))
+	case u.Discarded != nil && u.Discarded.Bytes >= discardFactor*tx.rules.UnsentBytes:
+		return media.Refuse(media.QuotaExceeded, "too much has been uploaded and not sent; try again in an hour")
+	}
+	return nil
+}
+
+// countUnsent adds a file to the user's unsent ones, or takes it off. A
+// rejected file does not count: its user cannot send it to make room.
+func (tx *Tx) countUnsent(f *File, sign int) {
+	if f.Sent() || f.Status == wire.Rejected {
+		return
+	}
+	u := tx.account()
+	u.UnsentFiles += sign
+	u.UnsentBytes += int64(sign) * f.Size
+}
+
+// countDiscarded is called as a file is removed or rejected.
+func (tx *Tx) countDiscarded(f *File) {
+	if f.Sent() || f.Status == wire.Rejected {
+		return
+	}
+	u := tx.account()
+	if u.Discarded == nil {
+		u.Discarded = &discarded{Since: tx.now}
+	}
+	u.Discarded.Bytes += f.Size
+}
