@@ -445,6 +445,10 @@ components:
     Limits:
       additionalProperties: false
       properties:
+        audio_files:
+          format: int64
+          minimum: 0
+          type: integer
         context_tokens:
           format: int64
           minimum: 1
@@ -477,6 +481,10 @@ components:
         request_bytes:
           format: int64
           minimum: 1
+          type: integer
+        video_files:
+          format: int64
+          minimum: 0
           type: integer
       type: object
     Model:

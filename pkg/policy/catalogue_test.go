@@ -51,6 +51,12 @@ func TestModelNames(t *testing.T) {
 		"azure/gpt-4.1":                                                        "openai-responses 1000k 50 500",
 		"gemini/models/gemini-2.5-flash":                                       "gemini 1048k 3000 1000",
 		"openrouter/~anthropic/claude-sonnet-latest":                           "openai-chat 200k 20 5",
+		"openai/gpt-3.5-turbo":                                                 "openai-responses 16k 0 0",
+		"openrouter/qwen/qwen3.6-plus":                                         "openai-chat 127k 8 0",
+		"openrouter/qwen/qwen3.7-max":                                          "openai-chat 128k 0 0",
+		"openrouter/x-ai/grok-4.6":                                             "openai-chat 127k 8 0",
+		"openrouter/google/gemma-3-1b-it":                                      "openai-chat 32k 0 0",
+		"azure/phi-3-mini-4k-instruct":                                         "openai-chat 4k 0 0",
 		"ollama/gemma3:1b":                                                     "ollama 32k 0 0",
 		"ollama/gemma3:27b-it-qat":                                             "ollama 131k 20 0",
 		"ollama/claude-opus-5":                                                 "ollama 8k 0 0 unknown",
@@ -198,6 +204,37 @@ func TestNoProfileClaimsMoreThanModelsDev(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d listed models have a profile", known, all)
+}
+
+// Catwalk lists later models. Of one that has a profile, a note says that it
+// does not take images, so the profile must be right both ways.
+func TestProfilesAgreeWithCatwalkOnVision(t *testing.T) {
+	dir := os.Getenv("ATTACHE_SCHEMAS")
+	if dir == "" {
+		t.Skip("ATTACHE_SCHEMAS is not set")
+	}
+	catalogue := load(t, "")
+	for file, host := range map[string]string{
+		"anthropic": "anthropic", "azure": "azure", "bedrock-united-states": "bedrock", "gemini": "gemini",
+		"openai": "openai", "openrouter": "openrouter", "vertexai": "vertex",
+	} {
+		var listed struct {
+			Models []struct {
+				ID   string
+				Sees bool `json:"supports_attachments"`
+			}
+		}
+		data, err := os.ReadFile(filepath.Join(dir, "catwalk", file+".json"))
+		if err = errors.Join(err, json.Unmarshal(data, &listed)); err != nil || len(listed.Models) == 0 {
+			t.Fatalf("%s lists no models: %v", file, err)
+		}
+		for _, model := range listed.Models {
+			target, err := catalogue.Target(host+"/"+model.ID, nil, "")
+			if err != nil || len(target.Unknown) == 0 && target.Sees() != model.Sees {
+				t.Errorf("%s is listed with vision %v: %v", target.Name, model.Sees, err)
+			}
+		}
+	}
 }
 
 func TestTheManualsRulesWork(t *testing.T) {

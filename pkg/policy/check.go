@@ -77,6 +77,8 @@ func checkLimits(l *wire.Limits) error {
 		atLeast("limits.documents", l.Documents, 0),
 		atLeast("limits.document_bytes", l.DocumentBytes, 1),
 		atLeast("limits.pages", l.Pages, 0),
+		atLeast("limits.audio_files", l.AudioFiles, 0),
+		atLeast("limits.video_files", l.VideoFiles, 0),
 	)
 }
 

@@ -61,6 +61,84 @@ func TestATallScreenshotGoesAsTiles(t *testing.T) {
 	wantTold(t, phone, `[Image "phone.png", 1170x2532 scaled to 725x1568.]`, "{image}")
 }
 
+func TestAnImageThatScalingBlursSaysSo(t *testing.T) {
+	const blurred = "It is so long and narrow that small print may be illegible at this scale."
+	for size, want := range map[[2]int]string{{5760, 1080}: blurred, {1280, 70_000}: blurred, {1280, 7000}: "", {6000, 4000}: "", {2000, 60}: ""} {
+		c := newChat(t, opus)
+		c.Strict = true
+		item := c.attach(c.Image("a.png", fixture.Image{Width: size[0], Height: size[1]})).last()
+		if item.Reason != want || !strings.Contains(told(item), want) {
+			t.Errorf("%v: the caller is told %q, and the model %s", size, item.Reason, told(item))
+		}
+	}
+}
+
+func TestTheReasonNamesTheTrueCause(t *testing.T) {
+	const nova = "bedrock/us.amazon.nova-pro-v1:0"
+	ogg := func(codec string) func(*chat) string {
+		return func(c *chat) string {
+			return c.Edit(c.Recording("a.ogg", "audio/ogg", 5, 9000), func(f *policy.File) { f.Facts.Codec = codec })
+		}
+	}
+	pdf := func(code string) func(*chat) string {
+		return func(c *chat) string {
+			return c.Edit(c.PDF("a.pdf", fixture.PDF{Pages: 1}), func(f *policy.File) {
+				f.Facts.Warnings = []media.Warning{{Code: code, Message: code}}
+			})
+		}
+	}
+	plainPDF := pdf(media.WarnFiguresLeftOut)
+	m4a := func(c *chat) string { return c.Recording("a.m4a", "audio/mp4", 5, 9000) }
+	tests := []struct {
+		req  wire.ExpandRequest
+		file func(*chat) string
+		want string
+	}{
+		{wire.ExpandRequest{Model: gemini}, ogg("Vorbis"), ""},
+		{wire.ExpandRequest{Model: gemini}, ogg("Opus"), "does not take Opus in Ogg, only Vorbis"},
+		{wire.ExpandRequest{Model: "vertex/gemini-3.7-flash"}, ogg("Opus"), ""},
+		{wire.ExpandRequest{Model: "openai/gpt-audio"}, m4a, "audio in this format, only .mp3, .wav"},
+		{wire.ExpandRequest{Model: gemini, Limits: &wire.Limits{AudioFiles: new(0)}}, ogg("Vorbis"), "limit of 0 recordings"},
+		{wire.ExpandRequest{Model: opus}, pdf(media.WarnXFAForm), media.WarnXFAForm},
+		{wire.ExpandRequest{Model: opus}, pdf(media.WarnTextIncomplete), ""},
+		{wire.ExpandRequest{Model: bedrock, Fallbacks: []string{opus}}, plainPDF, ""},
+		{wire.ExpandRequest{Model: bedrock, Fallbacks: []string{nova}}, plainPDF, "take PDFs in different ways"},
+		{wire.ExpandRequest{Model: opus, Limits: &wire.Limits{Documents: new(0)}}, plainPDF, "this request allows no PDFs"},
+		{wire.ExpandRequest{Model: opus, Limits: &wire.Limits{Images: new(0)}}, (*chat).icon, "this request allows no images"},
+	}
+	for i, test := range tests {
+		c := newChat(t, "")
+		c.ExpandRequest = test.req
+		c.Conversation = "c"
+		item := c.attach(test.file(c)).last()
+		if (item.Reason == "") != (test.want == "") || !strings.Contains(item.Reason, test.want) || !strings.Contains(told(item), test.want) {
+			t.Errorf("case %d: the caller is told %q, and the model %s", i, item.Reason, told(item))
+		}
+	}
+}
+
+func TestAUsersPDFNeverStandsBesideToolResultsOnConverse(t *testing.T) {
+	tests := []struct {
+		model string
+		ref   wire.Ref
+		moves bool
+	}{
+		{bedrock, wire.Ref{Turn: 2}, true},
+		{bedrock, wire.Ref{Turn: 3}, true},
+		{bedrock, wire.Ref{Turn: 4}, false},
+		{bedrock, wire.Ref{Turn: 8, In: wire.AfterToolResult}, true},
+		{opus, wire.Ref{Turn: 3, In: wire.AfterToolResult}, false},
+	}
+	for _, test := range tests {
+		c := newChat(t, test.model)
+		test.ref.ID = c.PDF("a.pdf", fixture.PDF{Pages: 1})
+		c.Refs = []wire.Ref{{ID: c.icon(), Turn: 2, In: wire.InToolResult}, test.ref}
+		if item := c.last(); item.As != wire.AsNative || (len(item.Moved) > 0) != test.moves {
+			t.Errorf("%s, %+v: it goes as %s, with %d pieces moved", test.model, test.ref, item.As, len(item.Moved))
+		}
+	}
+}
+
 func TestTheTypeIsThatOfTheBytesSent(t *testing.T) {
 	c := newChat(t, opus)
 	jpeg := c.Edit(c.icon(), func(f *policy.File) { f.Name, f.Facts.Model.MIME = "snapshot.png", "image/jpeg" })

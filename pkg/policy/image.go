@@ -1,7 +1,9 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
@@ -84,19 +86,18 @@ func (s *scope) sharp(edge int) media.Rendition {
 	return r
 }
 
-// tall reports whether the image is so narrow that scaling it to fit would
-// blur its text, as with a screenshot of a whole web page.
-func (m *mention) tall() bool {
-	width, height := m.Facts.Width, m.Facts.Height
-	if height*2 < width*5 || height <= standardEdge*3/2 {
+// blurs reports whether an image is so long and narrow that scaling it to an
+// edge would blur its text, as with a screenshot of a whole web page.
+func blurs(width, height, edge int) bool {
+	long, short := edges(width, height)
+	if long*2 < short*5 || long <= standardEdge*3/2 {
 		return false
 	}
-	scaled := width * min(m.Facts.Model.Height, m.usefulEdge()) / height
-	return scaled*3 < min(width, standardEdge)*2
+	return short*int64(edge)/long*3 < min(short, standardEdge)*2
 }
 
 func (l *ladder) offerTiles() {
-	if !l.tall() {
+	if f := &l.Facts; f.Width > f.Height || !blurs(f.Width, f.Height, min(f.Model.Height, l.usefulEdge())) {
 		return
 	}
 	band := max(l.Facts.Width*7/5, standardEdge)
@@ -145,9 +146,7 @@ func (m *mention) picture(r media.Rendition) form {
 		if r.Crop != (media.Rect{}) {
 			label = join(label, v.loseBecause("This is only a part of it", whyAsked))
 		}
-		if why != "" {
-			label = join(label, v.loseBecause("Fine detail may be lost", why))
-		}
+		label = join(label, m.detailLoss(&v, r, why))
 		v.say(remark(label, v.warn(m.Facts.Warnings)))
 		for _, object := range objects {
 			m.addImage(&v, object, r.Form != "" && s == nil)
@@ -157,12 +156,31 @@ func (m *mention) picture(r media.Rendition) form {
 	return f
 }
 
+// detailLoss says that an image is less sharp than it should be, if it is.
+func (m *mention) detailLoss(v *view, r media.Rendition, why string) string {
+	width, height := m.region(r)
+	edge := cmp.Or(r.MaxDimension, max(m.Facts.Model.Width, m.Facts.Model.Height))
+	switch {
+	case why != "":
+		return v.loseBecause("Fine detail may be lost", why)
+	case !blurs(width, height/max(r.Tiles, 1), edge):
+		return ""
+	}
+	loss := v.disclose("It is so long and narrow that small print may be illegible at this scale.")
+	if m.readTool {
+		return join(loss, "To zoom in, call "+wire.ReadToolName+` with "crop".`)
+	}
+	return loss
+}
+
+// region is the size of what a rendition shows, in the original's pixels.
+func (m *mention) region(r media.Rendition) (width, height int) {
+	return cmp.Or(r.Crop.Width, m.Facts.Width), cmp.Or(r.Crop.Height, m.Facts.Height)
+}
+
 // standIns are the largest images that a FormImage rendition can yield.
 func (m *mention) standIns(r media.Rendition) []media.Object {
-	width, height := m.Facts.Width, m.Facts.Height
-	if r.Crop != (media.Rect{}) {
-		width, height = r.Crop.Width, r.Crop.Height
-	}
+	width, height := m.region(r)
 	// Bands differ by a row when the height does not divide evenly.
 	shortest, tallest := height/r.Tiles, ceilDiv(height, r.Tiles)
 	scaled := func(side, long int) int { return min(side, ceilDiv(side*r.MaxDimension, max(long, 1))) }
@@ -170,11 +188,7 @@ func (m *mention) standIns(r media.Rendition) []media.Object {
 		Size:  r.MaxBytes,
 		Width: scaled(width, max(width, shortest)), Height: scaled(tallest, max(width, tallest)),
 	}
-	objects := make([]media.Object, r.Tiles)
-	for i := range objects {
-		objects[i] = object
-	}
-	return objects
+	return slices.Repeat([]media.Object{object}, r.Tiles)
 }
 
 func (m *mention) imageCoverage(r media.Rendition, objects []media.Object) string {

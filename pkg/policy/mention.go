@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -40,7 +41,7 @@ func (m *mention) write(f *form, why string, s *Supplies) view {
 	if slices.ContainsFunc(v.pieces, func(p Piece) bool { return !m.canStand(p.Kind) }) {
 		v.move()
 		if m.canStand(media.KindText) {
-			v.say(remark("The content of " + m.title + " follows in the next user message."))
+			v.say(remark("The content of " + m.title + " follows in a user message below."))
 		}
 	}
 	return v
@@ -156,7 +157,7 @@ func (m *mention) pageNoun() string {
 }
 
 func (m *mention) sheets() string {
-	const mostNamed = 12
+	const mostNamed = 50
 	all := m.Facts.Sheets
 	if len(all) == 0 {
 		return ""
@@ -175,5 +176,5 @@ func (m *mention) duration() string {
 	if m.Facts.Seconds <= 0 {
 		return ""
 	}
-	return (time.Duration(m.seconds()) * time.Second).String()
+	return (time.Duration(min(max(int64(math.Round(m.Facts.Seconds)), 1), m.seconds())) * time.Second).String()
 }

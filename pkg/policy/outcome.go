@@ -60,8 +60,11 @@ type echo struct {
 
 func newEcho(m *mention, forms []form, original string) *echo {
 	same := "It is the same as " + original + ", which is already in this conversation, so it is not repeated."
-	if m.read != (read{}) {
+	switch {
+	case m.read != read{}:
 		same = "The same read of it is already in this conversation, so it is not repeated."
+	case original == m.title:
+		same = "It is already in this conversation, above, so it is not repeated."
 	}
 	e := &echo{mention: m, lesser: forms[len(forms)-2:], stub: &forms[len(forms)-1]}
 	e.pointer.compose = func(string, *Supplies) (v view) {

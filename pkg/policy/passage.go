@@ -30,7 +30,7 @@ func (m *mention) addPassage(v *view, p media.Passage, cutWhy string, pdf *pdfTe
 	switch {
 	case p.Cut:
 		tail += remark(m.cutLoss(v, p, cutWhy), m.readOn(p)) + "\n"
-	case m.read.narrows():
+	case m.read.find != "", m.read.narrows() && p.Lines.Len() < m.Facts.Text.Lines:
 		tail += remark(v.loseBecause("This is only "+v.coverage, whyAsked)) + "\n"
 	}
 	v.addText(Piece{FileID: m.ID, Text: head, Suffix: tail + "</" + tag + ">"}, p)
@@ -87,7 +87,8 @@ func (m *mention) readOn(p media.Passage) string {
 	}
 	next := m.read
 	next.lines = media.Range{First: p.Lines.Last + 1, Last: cmp.Or(m.read.lines.Last, m.Facts.Text.Lines)}
-	if p.MidLine && p.Lines.Len() > 1 {
+	// A line that is cut is read again, unless a read had room for nothing else.
+	if p.MidLine && (p.Lines.Len() > 1 || !m.reading) {
 		next.lines.First = min(p.Lines.Last, next.lines.Last)
 	}
 	search := `To search it, pass "find".`

@@ -76,11 +76,9 @@ func (m *mention) pagesWithoutText(r media.Range) []int {
 func (l *ladder) offerDocument(asked media.Range) bool {
 	f := &l.Facts
 	whole := asked.Len() == f.Pages
-	switch {
-	case l.textOnly:
-		l.ruleOut(whyTextOnly)
-	case !l.takesPDF():
-		l.ruleOut(l.whyNotTaken("PDFs"))
+	switch why := l.whyNoPDFs(); {
+	case why != "":
+		l.ruleOut(why)
 	case f.Pages == 0:
 		l.ruleOut("its pages could not be counted")
 	case f.CMYK && l.abilities.RefusesCMYK:

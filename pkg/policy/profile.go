@@ -34,6 +34,11 @@ type abilities struct {
 	Spacer           bool              `json:"spacer"`
 	RefusesCMYK      bool              `json:"refuses_cmyk"`
 	SilentVideo      bool              `json:"silent_video"`
+	VorbisOnly       bool              `json:"vorbis_only"`
+
+	// citesUnevenly says that one of several models would lose a PDF's figures
+	// without citations, and another refuses them.
+	citesUnevenly bool
 }
 
 // quotas are a model's limits: for one whole request, unless they name one thing.
@@ -103,6 +108,8 @@ func (q *quotas) override(l *wire.Limits) {
 	set(&q.ImageBytes, l.ImageBytes)
 	set(&q.ImagePixels, l.ImagePixels)
 	set(&q.DocumentBytes, l.DocumentBytes)
+	set(&q.AudioFiles, l.AudioFiles)
+	set(&q.VideoFiles, l.VideoFiles)
 	// Raising a limit would do nothing while one that it shares stayed lower.
 	set(&q.Images, l.Images, &q.ImagesAndDocuments, &q.ImagesAndPages)
 	set(&q.Documents, l.Documents, &q.ImagesAndDocuments)
@@ -122,8 +129,8 @@ func set[N int | int64](limit *int64, value *N, shared ...*int64) {
 // narrow keeps what both models take.
 func (a *abilities) narrow(other abilities) {
 	a.Vision = a.Vision && other.Vision
-	// One model would lose the figures without citations; the other refuses them.
-	a.PDF = a.PDF && other.PDF && a.Citations == other.Citations
+	a.PDF = a.PDF && other.PDF
+	a.citesUnevenly = a.citesUnevenly || a.Citations != other.Citations
 	maps.DeleteFunc(a.Types, func(mime, name string) bool { return other.Types[mime] != name })
 	a.InToolResult = common(a.InToolResult, other.InToolResult)
 	a.BesideToolResult = common(a.BesideToolResult, other.BesideToolResult)
@@ -132,6 +139,7 @@ func (a *abilities) narrow(other abilities) {
 	a.Spacer = a.Spacer || other.Spacer
 	a.RefusesCMYK = a.RefusesCMYK || other.RefusesCMYK
 	a.SilentVideo = a.SilentVideo || other.SilentVideo
+	a.VorbisOnly = a.VorbisOnly || other.VorbisOnly
 }
 
 func common(a, b []media.Kind) []media.Kind {

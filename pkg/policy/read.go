@@ -61,6 +61,9 @@ func (m *mention) parseRead(args map[string]any) (r read, err error) {
 			return read{}, err
 		}
 	}
+	if r.crop == (media.Rect{Width: m.Facts.Width, Height: m.Facts.Height}) {
+		r.crop = media.Rect{}
+	}
 	if r.as == asImage && r.searches() {
 		return read{}, errors.New(`lines and find give text, so leave out either them or "as":"image"`)
 	}

@@ -67,6 +67,22 @@ func TestReads(t *testing.T) {
 	}
 }
 
+func TestAReadOfEverythingIsNotCalledAPart(t *testing.T) {
+	c := library(t, opus)
+	wantTold(t, c.read("att_2", arguments(t, `{"crop":[0,0,9999,9999]}`)),
+		`[Attachment "photo.jpg" (id att_2). It is already in this conversation, above, so it is not repeated.]`)
+	note := c.Text("a.txt", 3, 20)
+	wantTold(t, c.attach(note).read(note, arguments(t, `{"lines":"1-9"}`)), `<file name="a.txt" id="att_3">`, "{text}", "</file>")
+}
+
+func TestAPreviewOfOneLongLineNamesTheNextCall(t *testing.T) {
+	c := newChat(t, opus)
+	c.ReadTool = true
+	if got := told(c.attach(c.Text("min.json", 1, 60_000)).last()); !strings.Contains(got, `{"id":"att_0","lines":"1"}`) {
+		t.Errorf("the model gets %s", got)
+	}
+}
+
 func TestABadArgumentBecomesANoteThatCorrectsIt(t *testing.T) {
 	tests := []struct{ id, args, want string }{
 		{"att_0", `{"pages":"3,5"}`, `pages must be one number or one range, such as "1-5", counted from 1`},

@@ -19,7 +19,9 @@ func (l *ladder) offerRecording() {
 	case !taken && l.extensions(kind) == "":
 		l.ruleOut(l.whyNotTaken(string(kind)))
 	case !taken:
-		l.ruleOut(l.whyNotTaken(string(kind) + " in this format"))
+		l.ruleOut(l.whyNotTaken(string(kind)+" in this format") + ", only " + l.extensions(kind))
+	case l.abilities.VorbisOnly && l.Facts.Codec != "" && l.Facts.Codec != "Vorbis":
+		l.ruleOut(l.whyNotTaken(l.Facts.Codec+" in Ogg") + ", only Vorbis")
 	default:
 		l.offer(l.recording(nil))
 		if l.uploads() && l.ProviderRefusal != "" {

@@ -47,8 +47,25 @@ func (s *scope) whyNoImages() string {
 	switch {
 	case s.textOnly:
 		return whyTextOnly
-	case !s.Sees():
+	case !s.abilities.Vision:
 		return s.whyNotTaken("images")
+	case !s.Sees():
+		return "this request allows no images"
+	}
+	return ""
+}
+
+// whyNoPDFs says why no PDF can be sent as one, or returns "".
+func (s *scope) whyNoPDFs() string {
+	switch {
+	case s.textOnly:
+		return whyTextOnly
+	case !s.abilities.PDF:
+		return s.whyNotTaken("PDFs")
+	case s.abilities.citesUnevenly:
+		return "this model and its fallbacks take PDFs in different ways"
+	case !s.takesPDF():
+		return "this request allows no PDFs"
 	}
 	return ""
 }

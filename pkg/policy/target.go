@@ -81,7 +81,7 @@ func (t Target) Spaced() bool { return t.abilities.Spacer }
 func (t Target) Sees() bool { return t.abilities.Vision && t.quotas.Images > 0 }
 
 func (t Target) takesPDF() bool {
-	return t.abilities.PDF && t.quotas.Documents > 0 && t.quotas.Pages > 0
+	return t.abilities.PDF && !t.abilities.citesUnevenly && t.quotas.Documents > 0 && t.quotas.Pages > 0
 }
 
 // Limits gives the target's limits, with a count of 0 for what it does not take.
@@ -89,7 +89,7 @@ func (t Target) Limits() wire.Limits {
 	q := t.quotas
 	limits := wire.Limits{
 		ContextTokens: limited[int](q.ContextTokens), RequestBytes: limited[int64](q.RequestBytes),
-		Images: new(0), Documents: new(0),
+		Images: new(0), Documents: new(0), AudioFiles: new(0), VideoFiles: new(0),
 	}
 	if t.Sees() {
 		limits.Images = limited[int](q.Images)
@@ -98,6 +98,12 @@ func (t Target) Limits() wire.Limits {
 	if t.takesPDF() {
 		limits.Documents = limited[int](q.Documents)
 		limits.DocumentBytes, limits.Pages = limited[int64](q.DocumentBytes), limited[int](q.Pages)
+	}
+	if t.extensions(media.KindAudio) != "" {
+		limits.AudioFiles = limited[int](q.AudioFiles)
+	}
+	if t.extensions(media.KindVideo) != "" {
+		limits.VideoFiles = limited[int](q.VideoFiles)
 	}
 	return limits
 }

@@ -117,6 +117,8 @@ type Limits struct {
 	Documents     *int   `json:"documents,omitempty" minimum:"0"`
 	DocumentBytes *int64 `json:"document_bytes,omitempty" minimum:"1"`
 	Pages         *int   `json:"pages,omitempty" minimum:"0"`
+	AudioFiles    *int   `json:"audio_files,omitempty" minimum:"0"`
+	VideoFiles    *int   `json:"video_files,omitempty" minimum:"0"`
 }
 
 // Expansion is the answer to an ExpandRequest.

@@ -62,6 +62,8 @@
  * @property {number} [documents]
  * @property {number} [document_bytes]
  * @property {number} [pages]
+ * @property {number} [audio_files]
+ * @property {number} [video_files]
  */
 
 /**
@@ -81,7 +83,7 @@
  * @typedef {object} Ref
  * @property {string} id With or without the attachment: prefix.
  * @property {number} turn The index of the message that carries it.
- * @property {"message" | "tool_result"} [in]
+ * @property {"message" | "tool_result" | "after_tool_result"} [in]
  * @property {Record<string, unknown>} [read] The read_attachment arguments other than id.
  */
 

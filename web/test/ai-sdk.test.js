@@ -23,6 +23,11 @@ const [image, paper, notes, sound] = await Promise.all(
 );
 const asPart = ({ ref, mime }) => ({ type: "file", data: ref, mediaType: mime });
 const ask = (...records) => ({ role: "user", content: records.map(asPart) });
+const call = (toolCallId) => ({ type: "tool-call", toolCallId, toolName: "f", input: {} });
+const answer = (toolCallId, output = { type: "text", value: "Done" }) => ({
+  role: "tool",
+  content: [{ type: "tool-result", toolCallId, toolName: "f", output }],
+});
 
 for (const [version, packages] of Object.entries(VERSIONS)) {
   const [ai, anthropic, bedrock, openai, google] = await Promise.all(
@@ -35,6 +40,8 @@ for (const [version, packages] of Object.entries(VERSIONS)) {
     chat: (settings) => openai.createOpenAI(settings).chat("gpt-4o"),
     google: (settings) => google.createGoogleGenerativeAI(settings)("gemini-3-pro-preview"),
   };
+
+  const tools = { f: { inputSchema: ai.jsonSchema({ type: "object", properties: {} }) } };
 
   async function wrapped(t, provider, { reply = () => OK[provider], ...options } = {}) {
     const { url, requests } = await startModel(t, reply);
@@ -70,18 +77,42 @@ for (const [version, packages] of Object.entries(VERSIONS)) {
 
       test(`${provider} gets a tool's image as an image`, async (t) => {
         const { model, sent } = await wrapped(t, provider);
-        const call = { toolCallId: "1", toolName: "shot" };
         const value = [{ type: "file-url", url: image.ref, mediaType: image.mime }];
         const output = { type: "content", value };
         const messages = [
           { role: "user", content: "Look" },
-          { role: "assistant", content: [{ type: "tool-call", ...call, input: {} }] },
-          { role: "tool", content: [{ type: "tool-result", ...call, output }] },
+          { role: "assistant", content: [call("1")] },
+          answer("1", output),
         ];
-        const tools = { shot: { inputSchema: ai.jsonSchema({ type: "object", properties: {} }) } };
         await ai.generateText({ model, messages, tools });
         // Inside a result that had been turned into JSON text, the quote would be escaped.
         assert.ok(JSON.stringify(sent()).includes(`${bytes}"`));
+      });
+    }
+
+    test("an insert goes after the last result of parallel calls", async (t) => {
+      const { model, sent } = await wrapped(t, "chat");
+      const value = [{ type: "file-url", url: image.ref, mediaType: image.mime }];
+      const messages = [
+        { role: "assistant", content: [call("1"), call("2")] },
+        answer("1", { type: "content", value }),
+        answer("2"),
+      ];
+      await ai.generateText({ model, messages, tools });
+      const roles = sent().map(({ role }) => role);
+      assert.deepEqual(roles, ["assistant", "tool", "tool", "user"]);
+    });
+
+    for (const [name, file, beside, moved] of [
+      ["us.anthropic.claude-sonnet-4-6", paper, "toolResult,text", "text,document,text"],
+      ["us.meta.llama4-scout-17b-instruct-v1:0", image, "toolResult", "text,text,image"],
+    ]) {
+      test(`${name} gets a user's file apart from tool results`, async (t) => {
+        const { model, sent } = await wrapped(t, "bedrock", { model: `bedrock/${name}` });
+        const messages = [{ role: "assistant", content: [call("1")] }, answer("1"), ask(file)];
+        await ai.generateText({ model, messages, tools });
+        const blocks = sent().map(({ content }) => String(content.flatMap(Object.keys)));
+        assert.deepEqual(blocks, ["toolUse", beside, "text", moved]);
       });
     }
 
@@ -143,7 +174,7 @@ for (const [version, packages] of Object.entries(VERSIONS)) {
       const { model, sent, expansions } = await wrapped(t, "bedrock", options);
       await ai.generateText({ model, messages: [ask(sound)] });
       assert.equal(expansions[0].items[0].as, "note");
-      assert.match(sent()[0].content[0].text, /cannot send audio/);
+      assert.match(sent()[0].content[0].text, /not included.*0 recordings/);
     });
   });
 }

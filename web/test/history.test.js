@@ -119,6 +119,35 @@ test("an insert goes after all of a turn's results", async () => {
   assert.ok(holds(messages[4], bytes));
 });
 
+test("an insert waits for results in the provider's own shape too", async () => {
+  const history = [...WITH_TOOLS.slice(0, 3), { role: "tool", tool_call_id: "2", content: "Done" }];
+  const options = { model: "openai/gpt-4o", format: "openai-chat", conversation };
+  const roles = (await user.messages(history, options)).messages.map(({ role }) => role);
+  assert.deepEqual(roles, ["user", "assistant", "tool", "tool", "user"]);
+});
+
+test("on Converse, a user's file does not stand beside tool results", async () => {
+  const outline = async (model, file) => {
+    const history = [
+      { role: "tool", callId: "1", content: "Done" },
+      { role: "user", attachments: [file] },
+    ];
+    const { messages } = await user.messages(history, { model, conversation });
+    return messages.map(({ role, content }) => `${role} ${content.flatMap(Object.keys)}`);
+  };
+  assert.deepEqual(await outline("bedrock/us.anthropic.claude-sonnet-4-6", paper), [
+    "user toolResult",
+    "user text",
+    "assistant text",
+    "user text,document,text",
+  ]);
+  assert.deepEqual(await outline("bedrock/us.meta.llama4-scout-17b-instruct-v1:0", image), [
+    "user toolResult",
+    "assistant text",
+    "user text,text,image",
+  ]);
+});
+
 test("files follow the results in a message of the provider's own shape", async () => {
   const result = { type: "tool_result", tool_use_id: "1", content: "Done" };
   const history = [{ role: "user", content: [result], attachments: [image] }];

@@ -97,7 +97,10 @@ func Expand(ctx context.Context, c *client.Client, req wire.ExpandRequest, histo
 
 func refsOf(history []Message) []wire.Ref {
 	var refs []wire.Ref
+	// Converse merges a user's messages until the next reply.
+	afterResults := false
 	for turn, message := range history {
+		afterResults = message.hasResults() || afterResults && message.Role == types.ConversationRoleUser
 		add := func(ref wire.Ref) {
 			ref.Turn = turn
 			refs = append(refs, ref)
@@ -105,6 +108,9 @@ func refsOf(history []Message) []wire.Ref {
 		for _, block := range message.Content {
 			switch block := block.(type) {
 			case messageRef:
+				if afterResults {
+					block.ref.In = wire.AfterToolResult
+				}
 				add(block.ref)
 			case *types.ContentBlockMemberToolResult:
 				for _, inner := range block.Value.Content {
@@ -118,8 +124,15 @@ func refsOf(history []Message) []wire.Ref {
 	return refs
 }
 
+func (m Message) hasResults() bool {
+	return slices.ContainsFunc(m.Content, func(block types.ContentBlock) bool {
+		_, ok := block.(*types.ContentBlockMemberToolResult)
+		return ok
+	})
+}
+
 func assemble(history []Message, expansion *wire.Expansion) ([]types.Message, error) {
-	items := itemQueue(expansion.Items)
+	items, inserts := itemQueue(expansion.Items), expansion.Inserts
 	var messages []types.Message
 	for turn, message := range history {
 		content, err := items.fillMessage(message.Content)
@@ -132,11 +145,11 @@ func assemble(history []Message, expansion *wire.Expansion) ([]types.Message, er
 		if len(content) > 0 {
 			messages = append(messages, types.Message{Role: message.Role, Content: content})
 		}
-		for _, insert := range expansion.Inserts {
-			if insert.AfterTurn != turn {
-				continue
-			}
-			inserted, err := Messages(insert.Messages)
+		if turn+1 < len(history) && history[turn+1].hasResults() {
+			continue // Nothing may come between the results of parallel calls.
+		}
+		for ; len(inserts) > 0 && inserts[0].AfterTurn <= turn; inserts = inserts[1:] {
+			inserted, err := Messages(inserts[0].Messages)
 			if err != nil {
 				return nil, err
 			}

@@ -3,7 +3,9 @@ package converse_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
@@ -82,6 +84,51 @@ func TestTheSDKCarriesAWholeHistoryUnchanged(t *testing.T) {
 	if inserts == 0 {
 		t.Error("no model needed an insert")
 	}
+}
+
+// Converse merges neighbouring user messages, so a caller may split a turn.
+func TestNothingComesBetweenResultsAndNoPDFBesideThem(t *testing.T) {
+	c := connect(t)
+	pdf, photo := upload(t, c, samples.Report), upload(t, c, samples.Photo)
+	result := func(content types.ToolResultContentBlock) types.ContentBlock {
+		return &types.ContentBlockMemberToolResult{Value: types.ToolResultBlock{Content: []types.ToolResultContentBlock{content}}}
+	}
+	plain := result(&types.ToolResultContentBlockMemberText{Value: "Done."})
+	const llama, moved = "bedrock/us.meta.llama4-scout-17b-instruct-v1:0", " | assistant Text | user Text"
+	tests := []struct {
+		model    string
+		messages []blocks
+		want     string
+	}{
+		{claude, []blocks{{result(converse.ToolResultRef(pdf))}, {plain}}, "user ToolResult | user ToolResult" + moved + " Document Text"},
+		{claude, []blocks{{plain, converse.Ref(pdf)}}, "user ToolResult Text" + moved + " Document Text"},
+		{claude, []blocks{{plain}, {text("Stop.")}, {converse.Ref(pdf)}}, "user ToolResult | user Text | user Text" + moved + " Document Text"},
+		{llama, []blocks{{plain}, {converse.Ref(photo)}}, "user ToolResult" + moved + " Text Image"},
+	}
+	for _, test := range tests {
+		var history []converse.Message
+		for _, content := range test.messages {
+			history = append(history, converse.Message{Role: "user", Content: content})
+		}
+		request, err := converse.Expand(t.Context(), c, wire.ExpandRequest{Model: test.model, Conversation: "c"}, history)
+		check(t, err)
+		if got := outline(request.Messages); got != test.want {
+			t.Errorf("got  %s\nwant %s", got, test.want)
+		}
+	}
+}
+
+// outline gives each message's role and the types of its blocks.
+func outline(messages []types.Message) string {
+	var lines []string
+	for _, message := range messages {
+		line := string(message.Role)
+		for _, block := range message.Content {
+			line += " " + strings.TrimPrefix(fmt.Sprintf("%T", block), "*types.ContentBlockMember")
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, " | ")
 }
 
 func TestTheSDKCarriesTheToolAndItsChoice(t *testing.T) {

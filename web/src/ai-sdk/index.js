@@ -8,9 +8,8 @@
  */
 import { hashBefore } from "../backend/turns.js";
 import { READ_TOOL_NAME, REF_PREFIX } from "../wire.js";
-import { sendable } from "./parts.js";
 import { refsOf, rewrite, stamp } from "./prompt.js";
-import { targetOf } from "./target.js";
+import { limitsOf, targetOf, withContext } from "./target.js";
 
 /**
  * @typedef {object} OwnOptions
@@ -61,14 +60,17 @@ export function attacheMiddleware(user, { onExpand, ...options }) {
       const expansion = await user.expand({
         ...options,
         ...targetOf(model, options),
+        limits: { ...limitsOf(model, params), ...options.limits },
         refs,
         read_tool: params.tools?.some((/** @type {Native} */ t) => t.name === READ_TOOL_NAME),
         signal: params.abortSignal,
       });
-      expansion.items = expansion.items.map((item) => sendable(item, model));
       onExpand?.(expansion);
       const expanded = { ...params, prompt: rewrite(params.prompt, expansion, model) };
       if (expansion.tool_choice) expanded.toolChoice = { type: "tool", toolName: READ_TOOL_NAME };
+      if (expansion.num_ctx) {
+        expanded.providerOptions = withContext(params.providerOptions, expansion.num_ctx);
+      }
       prefixHashes.set(expanded, hashBefore(expansion, params.prompt.length));
       return expanded;
     },

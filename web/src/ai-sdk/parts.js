@@ -4,7 +4,7 @@
 import { joinTexts } from "../backend/dialects.js";
 /**
  * @import { Media } from "../content.js"
- * @import { Item, Native } from "../wire.js"
+ * @import { Native } from "../wire.js"
  */
 import { contentOf } from "../content.js";
 
@@ -19,23 +19,6 @@ export function sdkParts(parts, model) {
   return parts
     .flatMap(contentOf)
     .map((part) => ("text" in part ? { type: "text", text: part.text } : filePart(part, model)));
-}
-
-/**
- * Turns an item into a note if the SDK would throw on its media. The SDK's
- * Bedrock package takes no sound and, before version 7, no video.
- * @param {Item} item
- * @param {SdkModel} model
- * @returns {Item}
- */
-export function sendable(item, model) {
-  if (model.provider !== "amazon-bedrock") return item;
-  const kinds = isVersion6(model) ? ["audio", "video"] : ["audio"];
-  const kind = kinds.find((key) => item.parts.some((part) => key in part));
-  if (!kind) return item;
-  const reason = `this version of the AI SDK cannot send ${kind} to Bedrock`;
-  const text = `[An attached file was left out, because ${reason}. Do not guess at what it holds.]`;
-  return { id: item.id, as: "note", tokens: 0, reason, parts: [{ text }] };
 }
 
 /**
@@ -85,6 +68,6 @@ function version6ResultPart(part) {
 }
 
 /** @param {SdkModel} model */
-function isVersion6({ specificationVersion }) {
+export function isVersion6({ specificationVersion }) {
   return specificationVersion === "v3";
 }

@@ -3,8 +3,8 @@
  * @import { Native, Ref } from "../wire.js"
  * @import { SdkModel } from "./parts.js"
  */
-import { dropping } from "../backend/dialects.js";
-import { dealer, hashBefore, insertsAfter, readRef } from "../backend/turns.js";
+import { dropping, routesClaude } from "../backend/dialects.js";
+import { dealer, hashBefore, inserter, readRef, userRefs } from "../backend/turns.js";
 import { READ_TOOL_NAME, REF_PREFIX } from "../wire.js";
 import { sdkMessage, sdkOutput, sdkParts } from "./parts.js";
 
@@ -18,9 +18,9 @@ export function refsOf(prompt) {
   const inputs = new Map();
   return prompt.flatMap(({ role, content }, turn) => {
     if (role === "system") return [];
+    if (role === "user") return userRefs(idsIn(content), turn, prompt);
     return content.flatMap((/** @type {Native} */ part) => {
       if (part.type === "tool-call") inputs.set(part.toolCallId, part.input);
-      if (role === "user") return idsIn([part]).map((id) => ({ id, turn }));
       if (role !== "tool") return [];
       if (isRead(part)) return [readRef(inputs.get(part.toolCallId), turn)];
       return idsIn(outputParts(part)).map((id) => ({ id, turn, in: "tool_result" }));
@@ -37,6 +37,7 @@ export function refsOf(prompt) {
  */
 export function rewrite(prompt, answer, model) {
   const deal = dealer(answer);
+  const insertsBy = inserter(answer);
   const next = () => sdkParts(deal(1), model);
   /** @param {Native[]} parts */
   const resolve = (parts) => parts.flatMap((part) => (idOf(part) ? inherit(next(), part) : part));
@@ -48,21 +49,31 @@ export function rewrite(prompt, answer, model) {
     return { ...part, output: sdkOutput(resolve(outputParts(part)), model) };
   }
 
-  return prompt.flatMap((message, turn) => {
+  /**
+   * @param {Native} message
+   * @param {number} turn
+   * @returns {Native | undefined} Nothing, if nothing is left of it.
+   */
+  function write(message, turn) {
     switch (message.role) {
-      case "user":
-        return { ...message, content: resolve(message.content) };
+      case "user": {
+        const content = resolve(message.content);
+        return content.length > 0 ? { ...message, content } : undefined;
+      }
       case "assistant":
-        return dropping((part) => isStale(part, hashBefore(answer, turn)))(message) ?? [];
+        return withoutStaleThinking(message, hashBefore(answer, turn));
       case "tool":
-        return [
-          { ...message, content: message.content.map(result) },
-          ...insertsAfter(answer, turn).map((insert) => sdkMessage(insert, model)),
-        ];
+        return { ...message, content: message.content.map(result) };
       default:
         return message;
     }
-  });
+  }
+
+  // The SDK has already joined the results of parallel calls into one message.
+  return prompt.flatMap((message, turn) => [
+    ...[write(message, turn) ?? []].flat(),
+    ...insertsBy(turn).map((insert) => sdkMessage(insert, model)),
+  ]);
 }
 
 /**
@@ -73,17 +84,31 @@ export function rewrite(prompt, answer, model) {
  */
 export function stamp(piece, prefixHash) {
   // In a stream the last metadata replaces the rest, so a mark alone would wipe the signature.
-  if (!piece.type.startsWith("reasoning") || !piece.providerMetadata) return piece;
+  const thinks = piece.type.startsWith("reasoning") || piece.type === "tool-call";
+  if (!thinks || !piece.providerMetadata) return piece;
   return { ...piece, providerMetadata: { ...piece.providerMetadata, attache: { prefixHash } } };
 }
 
 /**
- * @param {Native} part
- * @param {string} hash
+ * @param {Native} reply
+ * @param {string} hash Of the files that now come before it.
  */
-function isStale({ type, providerOptions: options }, hash) {
-  const byClaude = options?.anthropic ?? options?.bedrock ?? options?.amazonBedrock;
-  return type === "reasoning" && Boolean(byClaude) && (options.attache?.prefixHash ?? "") !== hash;
+function withoutStaleThinking(reply, hash) {
+  /** @param {Native} part */
+  const isStale = ({ providerOptions: options = {} }) =>
+    Boolean(
+      options.anthropic ??
+        options.bedrock ??
+        options.amazonBedrock ??
+        routesClaude(options.openrouter),
+    ) && (options.attache?.prefixHash ?? "") !== hash;
+  // OpenRouter keeps a copy of the thinking on each tool call.
+  const content = reply.content.map((/** @type {Native} */ part) =>
+    part.type === "tool-call" && isStale(part)
+      ? { ...part, providerOptions: { ...part.providerOptions, openrouter: {} } }
+      : part,
+  );
+  return dropping((part) => part.type === "reasoning" && isStale(part))({ ...reply, content });
 }
 
 /**
@@ -93,6 +118,7 @@ function isStale({ type, providerOptions: options }, hash) {
  */
 function inherit(parts, { providerOptions = {} }) {
   const last = parts.at(-1);
+  if (!last) return parts;
   const merged = { ...last.providerOptions };
   for (const [provider, options] of Object.entries(providerOptions)) {
     merged[provider] = { ...merged[provider], ...options };

@@ -130,6 +130,15 @@ export function textParts(content, text) {
   return content?.trim() ? [text(content)] : [];
 }
 
+/**
+ * Whether a message carries tool results, in any provider's shape.
+ * @param {Native} [message]
+ */
+export function hasResults({ role, type, content, parts = content } = {}) {
+  if (role === "tool" || type === "function_call_output") return true;
+  return Array.isArray(parts) && parts.some(isToolResult);
+}
+
 /** @param {Native} part */
 function isToolResult(part) {
   return part.type === "tool_result" || "toolResult" in part || "functionResponse" in part;
@@ -178,6 +187,11 @@ export function dropping(isThinking) {
  * @param {Native} message
  */
 function withoutRoutedThinking(message) {
-  const { reasoning_details, reasoning: _, ...rest } = message;
-  return reasoning_details?.[0]?.format?.startsWith("anthropic") ? rest : message;
+  const { reasoning_details: _details, reasoning: _, ...rest } = message;
+  return routesClaude(message) ? rest : message;
+}
+
+/** @param {Native} [holder] Whatever may hold OpenRouter's `reasoning_details`. */
+export function routesClaude(holder) {
+  return Boolean(holder?.reasoning_details?.[0]?.format?.startsWith("anthropic"));
 }

@@ -2,8 +2,8 @@
  * @import { Format, Native, Ref } from "../wire.js"
  * @import { Answer } from "./turns.js"
  */
-import { dialects, textParts } from "./dialects.js";
-import { dealer, hashBefore, insertsAfter, readRef } from "./turns.js";
+import { dialects, hasResults, textParts } from "./dialects.js";
+import { dealer, hashBefore, inserter, readRef, userRefs } from "./turns.js";
 
 /**
  * One stored message. With a `role` and a string for `content` it suits every
@@ -32,7 +32,7 @@ import { dealer, hashBefore, insertsAfter, readRef } from "./turns.js";
  */
 export function refsOf(history) {
   return turnsOf(history).flatMap(({ turn, messages }) =>
-    messages.flatMap((message) => refsOfMessage(message, turn)),
+    messages.flatMap((message) => refsOfMessage(message, turn, history)),
   );
 }
 
@@ -45,8 +45,9 @@ export function refsOf(history) {
 export function assemble(history, answer) {
   const dialect = dialects[answer.format];
   const deal = dealer(answer);
+  const insertsBy = inserter(answer);
   /** @param {Message} message */
-  const filesOf = (message) => deal(refsOfMessage(message, 0).length);
+  const filesOf = (message) => deal(refsOfMessage(message, 0, [message]).length);
 
   /** @param {Message} message */
   function result(message) {
@@ -60,8 +61,10 @@ export function assemble(history, answer) {
    * @param {number} turn
    */
   function write(message, turn) {
-    const { attachments: _, prefixHash = "", ...own } = message;
+    const { attachments, prefixHash = "", ...own } = message;
     const written = dialect.message(own, filesOf(message));
+    // Its files have all moved to an insert.
+    if (attachments?.length && written.content?.length === 0) return [];
     const stale = own.role === "assistant" && prefixHash !== hashBefore(answer, turn);
     return stale && dialect.withoutThinking ? (dialect.withoutThinking(written) ?? []) : written;
   }
@@ -70,7 +73,8 @@ export function assemble(history, answer) {
     ...(messages.every(isResult)
       ? dialect.results(messages.map(result))
       : messages.flatMap((message) => write(message, turn))),
-    ...insertsAfter(answer, turn),
+    // The results of parallel calls may go on in the provider's own shape.
+    ...(hasResults(history[turn + messages.length]) ? [] : insertsBy(turn)),
   ]);
 }
 
@@ -100,9 +104,10 @@ function isResult(message) {
 /**
  * @param {Message} message
  * @param {number} turn
+ * @param {Message[]} history
  * @returns {Ref[]}
  */
-function refsOfMessage(message, turn) {
+function refsOfMessage(message, turn, history) {
   const ids = message.attachments ?? [];
   if (!Array.isArray(ids) || ids.some((id) => typeof id !== "string")) {
     throw new TypeError(`history[${turn}].attachments must be a list of references.`);
@@ -114,5 +119,5 @@ function refsOfMessage(message, turn) {
   if (ids.length > 0 && message.role !== "user") {
     throw new TypeError(`history[${turn}]: files go on a user's message, or a tool's with callId.`);
   }
-  return ids.map((id) => ({ id, turn }));
+  return userRefs(ids, turn, history);
 }

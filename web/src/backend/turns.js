@@ -2,6 +2,7 @@
 
 /** @import { Expansion, Native, Ref } from "../wire.js" */
 import { parseObject } from "../http.js";
+import { hasResults } from "./dialects.js";
 
 /** @typedef {Pick<Expansion, "items" | "inserts" | "prefixes">} Answer */
 
@@ -27,13 +28,32 @@ export function hashBefore({ prefixes }, turn) {
 }
 
 /**
- * The messages that go after a turn's tool results.
+ * Makes a function that hands out, once, the inserts that are due by a turn.
  * @param {Answer} answer
- * @param {number} turn
- * @returns {Native[]}
+ * @returns {(turn: number) => Native[]}
  */
-export function insertsAfter({ inserts }, turn) {
-  return inserts.filter((insert) => insert.after_turn === turn).flatMap(({ messages }) => messages);
+export function inserter({ inserts }) {
+  const waiting = [...inserts];
+  return (turn) => {
+    const due = waiting.findLastIndex((insert) => insert.after_turn <= turn) + 1;
+    return waiting.splice(0, due).flatMap(({ messages }) => messages);
+  };
+}
+
+/**
+ * The references of a user's message. Bedrock merges it into any tool results
+ * since the last reply, and few files may stand beside those.
+ * @param {string[]} ids
+ * @param {number} turn
+ * @param {Native[]} history
+ * @returns {Ref[]}
+ */
+export function userRefs(ids, turn, history) {
+  if (ids.length === 0) return [];
+  let at = turn;
+  while (at > 0 && history[at].role === "user" && !hasResults(history[at])) at--;
+  const place = hasResults(history[at]) ? { in: /** @type {const} */ ("after_tool_result") } : {};
+  return ids.map((id) => ({ id, turn, ...place }));
 }
 
 /**

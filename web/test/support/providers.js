@@ -32,6 +32,12 @@ export const OK = {
   chat: {
     choices: [{ index: 0, message: { role: "assistant", content: "ok" }, finish_reason: "stop" }],
   },
+  ollama: {
+    model: "m",
+    created_at: "2027-01-01T00:00:00Z",
+    done: true,
+    message: { role: "assistant", content: "ok" },
+  },
   responses: {
     id: "r",
     created_at: 1,
