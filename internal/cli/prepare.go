@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
+	"runtime"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -65,12 +68,11 @@ func prepareFiles(cmd *cobra.Command, paths []string, out string) error {
 	if err != nil {
 		return err
 	}
-	p := preparer{prepare.New(settings.Media, 1, embedded.CacheDir()), settings.Media, out}
+	p := preparer{prepare.New(settings.Media, filesAtOnce(), embedded.CacheDir()), settings.Media, out}
 	defer p.sandbox.Close()
 
 	var outcome error
-	for _, path := range paths {
-		prepared, err := p.prepare(cmd.Context(), path)
+	for prepared, err := range p.prepareAll(cmd.Context(), paths) {
 		if err != nil {
 			if cmd.Context().Err() != nil {
 				return err
@@ -86,7 +88,43 @@ func prepareFiles(cmd *cobra.Command, paths []string, out string) error {
 	return outcome
 }
 
+// filesAtOnce is bounded, since each file may take a child with gigabytes.
+func filesAtOnce() int { return min(runtime.GOMAXPROCS(0), 4) }
+
+// prepareAll yields the files in order, while it works ahead on others.
+func (p preparer) prepareAll(ctx context.Context, paths []string) iter.Seq2[preparedFile, error] {
+	return func(yield func(preparedFile, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		var workers sync.WaitGroup
+		defer workers.Wait()
+		defer cancel()
+
+		results := make([]func() (preparedFile, error), len(paths))
+		unclaimed := make(chan int, len(paths))
+		for i, path := range paths {
+			results[i] = sync.OnceValues(func() (preparedFile, error) { return p.prepare(ctx, path) })
+			unclaimed <- i
+		}
+		close(unclaimed)
+		for range filesAtOnce() {
+			workers.Go(func() {
+				for i := range unclaimed {
+					_, _ = results[i]() // it is kept for the loop below
+				}
+			})
+		}
+		for _, result := range results {
+			if !yield(result()) {
+				return
+			}
+		}
+	}
+}
+
 func (p preparer) prepare(ctx context.Context, path string) (preparedFile, error) {
+	if err := ctx.Err(); err != nil {
+		return preparedFile{}, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return preparedFile{}, err
@@ -161,5 +199,11 @@ func (p preparer) write(sha, extension string, sidecars map[string][]byte, origi
 		}
 	}
 	path := filepath.Join(p.out, sha[:16]+extension)
-	return path, os.WriteFile(path, data, 0o666)
+	// Never emptied first: an earlier line may name it, and be in use already.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(data)
+	return path, errors.Join(err, file.Truncate(int64(len(data))), file.Close())
 }
