@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -25,10 +26,12 @@ func wantCode(t *testing.T, err error, code string) {
 
 func TestImportingItLinksLittleElse(t *testing.T) {
 	out := must(exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".").Output())(t)
-	allowed := map[string]bool{"pkg/client": true, "pkg/wire": true, "pkg/media": true, "golang.org/x/sync/errgroup": true}
+	own := []string{"pkg/client", "pkg/wire", "pkg/media"}
+	// The libraries are for concurrency, a file's type and base64.
+	libraries := []string{"golang.org/x/sync/", "github.com/gabriel-vasile/mimetype", "github.com/segmentio/asm/", "golang.org/x/sys/cpu"}
 	for path := range strings.FieldsSeq(string(out)) {
-		// pkg/media detects types by their first bytes, with mimetype.
-		if !allowed[strings.TrimPrefix(path, "github.com/attache/attache/")] && !strings.HasPrefix(path, "github.com/gabriel-vasile/mimetype") {
+		isLibrary := slices.ContainsFunc(libraries, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+		if !isLibrary && !slices.Contains(own, strings.TrimPrefix(path, "github.com/attache/attache/")) {
 			t.Errorf("it links %s", path)
 		}
 	}

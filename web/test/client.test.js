@@ -10,7 +10,7 @@ import { first, startRelay, startService } from "./support/servers.js";
 
 const service = await startService();
 const model = "anthropic/claude-sonnet-4-6";
-const conversation = "a/b c?é#%";
+const conversation = "a/b c&é#+";
 
 const isCreate = ({ method, path }) => method === "POST" && path === "/v1/attachments";
 const isPut = ({ method }) => method === "PUT";
