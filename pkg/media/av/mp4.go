@@ -3,24 +3,19 @@ package av
 import (
 	"iter"
 	"slices"
+
+	"github.com/attache/attache/pkg/media/internal/isobox"
 )
 
 // boxes lists the boxes in a span. The last may reach past its end.
 func (f *file) boxes(in span) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for at := in.start; at+8 <= in.end; {
-			h := f.at(at, 16)
-			size, headerSize := h.be(0, 4), int64(8)
-			switch size {
-			case 0:
-				size = in.end - at
-			case 1:
-				size, headerSize = min(h.be(8, 8), 1<<62), 16
-			}
-			if len(h) < 8 || size < headerSize || !yield(span{string(h[4:8]), at + headerSize, at + size}) {
+			h, ok := isobox.Parse(f.at(at, isobox.MaxHeader), in.end-at)
+			if !ok || !yield(span{h.Name, at + h.Start, at + h.End}) {
 				return
 			}
-			at += size
+			at += h.End
 		}
 	}
 }

@@ -129,8 +129,6 @@ var differsFromLibvips = map[string]float64{
 	// SWOP, as design programs do. libvips assumes another press, with paler blacks.
 	"jpeg_cymk.jpg":            23,
 	"jpeg_four_components.jpg": 25,
-	// The loss is the JPEG's own, at hard edges of pure colour in a tiny picture.
-	"webp_lossy_alpha.webp": 29,
 }
 
 func compareWithLibvips(t *testing.T, f corpusImage, model image.Image) {

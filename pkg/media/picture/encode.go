@@ -11,12 +11,21 @@ import (
 // qualities are tried in turn, until a JPEG is small enough.
 var qualities = [...]int{85, 70, 50}
 
+// smallEdge is the size of a sticker or an icon, whose fine lines of colour
+// would be lost with chroma at half resolution.
+const smallEdge = 512
+
 // encode makes a file of at most maxBytes. It gives up exactness first, then
 // quality, and pixels last.
 func (r raster) encode(lossless bool, maxBytes int64) (media.Image, error) {
 	if lossless {
 		if file := pngenc.Encode(r[0], int(maxBytes)); file != nil {
 			return r.image(file, "image/png"), nil
+		}
+	}
+	if r[0].Channels == 3 && max(r.size().X, r.size().Y) <= smallEdge {
+		if file := jpegenc.Encode(r.fullChroma(), qualities[0]); int64(len(file)) <= maxBytes {
+			return r.image(file, "image/jpeg"), nil
 		}
 	}
 	full := r.planar()

@@ -99,15 +99,15 @@ func TestAProfileIsApplied(t *testing.T) {
 }
 
 func TestExactnessGoesFirstThenQualityThenPixels(t *testing.T) {
-	img := picturetest.Grainy(picturetest.Scene(400, 300), 25)
+	img := picturetest.Grainy(picturetest.Scene(600, 200), 25)
 	var steps []string
 	for maxBytes := int64(media.MaxModelBytes); len(steps) < 6; {
-		m, err := Encode(img, 400, maxBytes)
+		m, err := Encode(img, 600, maxBytes)
 		if err != nil || int64(len(m.Data)) > maxBytes {
 			t.Fatalf("within %d bytes: %d, %v", maxBytes, len(m.Data), err)
 		}
-		step := fmt.Sprint(m.MIME, " ", shown(t, m).Bounds().Dx() == 400)
-		if _, table, ok := bytes.Cut(m.Data, []byte("\xff\xdb\x00\x84\x00")); ok && m.Width == 400 {
+		step := fmt.Sprint(m.MIME, " ", shown(t, m).Bounds().Dx() == 600)
+		if _, table, ok := bytes.Cut(m.Data, []byte("\xff\xdb\x00\x84\x00")); ok && m.Width == 600 {
 			step = fmt.Sprint("first quantiser ", table[0])
 		}
 		steps, maxBytes = append(steps, step), int64(len(m.Data)-1)
@@ -115,6 +115,22 @@ func TestExactnessGoesFirstThenQualityThenPixels(t *testing.T) {
 	want := []string{"image/png true", "first quantiser 5", "first quantiser 10", "first quantiser 16", "image/jpeg false", "image/jpeg false"}
 	if !slices.Equal(steps, want) {
 		t.Errorf("got %q", steps)
+	}
+}
+
+func TestASmallPictureKeepsItsLinesOfColour(t *testing.T) {
+	img := image.NewNRGBA(image.Rect(0, 0, 99, 61))
+	for i := range 99 * 61 {
+		copy(img.Pix[4*i:], [2]string{"\xe0\x20\x20\xff", "\x20\x80\x80\xff"}[i%99/3%2])
+	}
+	src := fromPixels(img)
+	src.Lossless = false
+	images, err := src.render(media.Rendition{MaxDimension: 99, MaxBytes: media.MaxModelBytes})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if psnr := picturetest.PSNR(shown(t, images[0]), img); images[0].MIME != jpegType || psnr < 30 {
+		t.Errorf("got %s at %.1f dB", images[0].MIME, psnr)
 	}
 }
 

@@ -60,6 +60,16 @@ func (r raster) planar() raster {
 	return c.raster(0)
 }
 
+// fullChroma converts RGB to Y, Cb and Cr that are all of its size.
+func (r raster) fullChroma() []plane.Plane {
+	size := r.size()
+	y, cb, cr := plane.New(size.X, size.Y, 1), plane.New(size.X, size.Y, 1), plane.New(size.X, size.Y, 1)
+	for row := range size.Y {
+		pixel.Split(y.Row(row), cb.Row(row), cr.Row(row), r[0].Row(row))
+	}
+	return []plane.Plane{y, cb, cr}
+}
+
 // convert brings the picture into sRGB, in place.
 func (r raster) convert(t *colour.Transform) {
 	switch {

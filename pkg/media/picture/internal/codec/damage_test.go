@@ -31,13 +31,30 @@ func TestAFileCutAnywhereIsCorruptOrStillWhole(t *testing.T) {
 func TestAFileThatEndsInZerosIsCorrupt(t *testing.T) {
 	for _, name := range []string{
 		"colour-rgb.jpeg", "colour-progressive.jpeg", "colour-p3.png", "colour-tiles.tiff",
-		"colour-420.heic", "large-thumbnail.heic", "colour-turn0.avif", "large-grid.avif",
+		"colour-420.heic", "large-thumbnail.heic", "colour-turn0.avif", "large-grid.avif", "alpha-lossless.webp",
 	} {
 		f := load(t, "same/"+name)
 		start := max(bytes.Index(f.data, []byte("mdat")), 0)
 		clear(f.data[(start+len(f.data))/2:])
 		if _, err := codec.Decode(f.data, f.mime); code(err) != media.Corrupt {
 			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestTheZerosOfAFlatPictureAreNoDamage(t *testing.T) {
+	files := fixtures(t, "flat/*")
+	padded := load(t, "same/alpha-lossless.webp")
+	padded.data = append(padded.data, make([]byte, 300)...)
+	for _, sizeAt := range []int{4, 16} {
+		binary.LittleEndian.PutUint32(padded.data[sizeAt:], uint32(len(padded.data)-sizeAt-4))
+	}
+	for _, f := range append(files, padded) {
+		if !bytes.Contains(f.data, make([]byte, 128)) {
+			t.Errorf("%s has no run of zeros to try", f.name)
+		}
+		if _, err := codec.Decode(f.data, f.mime); err != nil {
+			t.Errorf("%s: %v", f.name, err)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/image/webp"
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 const (
@@ -56,7 +57,7 @@ func openWebP(data []byte) (source, error) {
 			return nil, err
 		}
 		if hasHole(frame.bitstream()) {
-			return nil, errors.New("a part of it is blank")
+			return nil, refuse.ErrBlank
 		}
 		return onCanvas(img, origin, canvas.Dx(), canvas.Dy()), nil
 	}

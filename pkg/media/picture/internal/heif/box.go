@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"io"
 	"slices"
+
+	"github.com/attache/attache/pkg/media/internal/isobox"
 )
 
 // box is a unit of the ISO base media file format.
@@ -21,20 +23,11 @@ const maxBoxes = 1 << 16
 func splitBoxes(data []byte) (boxes, error) {
 	var list boxes
 	for len(data) >= 8 && len(list) < maxBoxes {
-		r := reader{data: data}
-		size, kind := r.bytesAsInt(4), string(r.take(4))
-		switch size {
-		case 0:
-			size = len(data)
-		case 1:
-			size = r.bytesAsInt(8)
+		h, ok := isobox.Parse(data, int64(len(data)))
+		if !ok || h.End > int64(len(data)) {
+			return list, io.ErrUnexpectedEOF
 		}
-		body := r.take(size - r.at/8)
-		if r.err != nil {
-			return list, r.err
-		}
-		list = append(list, box{kind, body})
-		data = data[size:]
+		list, data = append(list, box{h.Name, data[h.Start:h.End:h.End]}), data[h.End:]
 	}
 	return list, nil
 }

@@ -107,11 +107,10 @@ func checkHEVC(t tile, s stream, config []byte) error {
 	if config[configLengthSize]&3 != 3 {
 		return refuse.Rare("HEIF", "short HEVC length fields")
 	}
-	// HEVC escapes runs of zeros, so a long one is a hole: a download that was
-	// given its full size and never finished.
+	// HEVC escapes runs of zeros, so a long one is a hole.
 	data := t.data()
 	if bytes.Contains(data, make([]byte, 64)) {
-		return errors.New("a part of it is blank")
+		return refuse.ErrBlank
 	}
 	r := reader{data: data}
 	for r.err == nil && r.at < 8*len(data) {

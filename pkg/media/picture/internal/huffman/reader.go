@@ -69,6 +69,18 @@ func (r *Reader) Finish() (exact bool, err error) {
 	return false, nil
 }
 
+// PassedZeros reports whether the blocks read so far took in a long run of zero
+// bytes. It notices any run of 256.
+func (r *Reader) PassedZeros() bool {
+	var zeros [128]byte
+	for used := r.data[:r.pos/8]; len(used) >= len(zeros); used = used[len(zeros):] {
+		if used[0] == 0 && [len(zeros)]byte(used) == zeros {
+			return true
+		}
+	}
+	return false
+}
+
 // window returns the bits from pos on, at the top. At least 57 are valid.
 func window(data []byte, pos int) uint64 {
 	return binary.BigEndian.Uint64(data[pos>>3:]) << (pos & 7)

@@ -44,6 +44,10 @@ const (
 	SixteenZeros = 0xf0
 )
 
+// ZerosAreValues reports whether an AC table's code of all zeros stands for a
+// coefficient, and not for the end of a block.
+func (s *Spec) ZerosAreValues() bool { return len(s.Symbols) > 0 && s.Symbols[0]&15 != 0 }
+
 // Class tells the tables for DC coefficients from those for AC.
 type Class int
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/attache/attache/pkg/media/picture/internal/huffman"
 	"github.com/attache/attache/pkg/media/picture/internal/jfif"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 // scan is one pass over some components, or a band of their coefficients.
@@ -23,6 +24,9 @@ type scan struct {
 	// streams says that the scan holds the whole image, so that each row of
 	// MCUs can be written and forgotten.
 	streams bool
+	// zerosAreHoles says that zero bytes decode to blocks of one coefficient
+	// over and over, which no picture has. Otherwise they may be flat blocks.
+	zerosAreHoles bool
 }
 
 type origin struct{ at, rowStep int }
@@ -44,7 +48,7 @@ func (d *decoder) readScan(header, data []byte) (rest []byte, err error) {
 		s.beginRow(y)
 		for x := 0; x < s.mcus.X; {
 			if done > 0 && done%interval == 0 {
-				if rest, err = d.restart(rest, done/interval-1); err != nil {
+				if rest, err = d.restart(s, rest, done/interval-1); err != nil {
 					return nil, err
 				}
 			}
@@ -57,7 +61,7 @@ func (d *decoder) readScan(header, data []byte) (rest []byte, err error) {
 		s.endRow()
 	}
 	d.streamed = s.streams
-	return rest, d.finishInterval()
+	return rest, d.finishInterval(s)
 }
 
 // explain tells data that ends early at a marker from a file that is cut short.
@@ -68,15 +72,18 @@ func explain(err error, rest []byte) error {
 	return err
 }
 
-func (d *decoder) finishInterval() error {
+func (d *decoder) finishInterval(s *scan) error {
+	if s.zerosAreHoles && d.reader.PassedZeros() {
+		return refuse.ErrBlank
+	}
 	exact, err := d.reader.Finish()
 	d.irregular = d.irregular || !exact
 	return err
 }
 
 // restart passes the nth restart marker, and loads the data after it.
-func (d *decoder) restart(data []byte, n int) (rest []byte, err error) {
-	if err := d.finishInterval(); err != nil {
+func (d *decoder) restart(in *scan, data []byte, n int) (rest []byte, err error) {
+	if err := d.finishInterval(in); err != nil {
 		return nil, err
 	}
 	s, data, err := jfif.Next(data)

@@ -30,6 +30,10 @@ func (d *decoder) parseScan(header []byte) (*scan, error) {
 			return nil, err
 		}
 		s.addUnits(c, unit, header[0] == 1)
+		// A steady gradient could fill a narrow band with one value.
+		if wide := !d.progressive || !s.refines && s.band.Last-s.band.First >= 4; wide {
+			s.zerosAreHoles = s.zerosAreHoles || d.codes[huffman.AC][selector[1]&15].ZerosAreValues()
+		}
 	}
 	return s, nil
 }

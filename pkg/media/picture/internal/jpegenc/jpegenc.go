@@ -27,11 +27,14 @@ type component struct {
 	rows [][]dct.Block
 }
 
-// Encode writes a grey plane, or Y with Cb and Cr at half its width and
-// height, at a quality from 50 to 95 on libjpeg's scale.
+// Encode writes a grey plane, or Y with Cb and Cr at its size or at half its
+// width and height, at a quality from 50 to 95 on libjpeg's scale.
 func Encode(planes []plane.Plane, quality int) []byte {
 	width, height := planes[0].Width, planes[0].Height
-	lumaSide := min(len(planes), 2)
+	lumaSide := 2
+	if last := planes[len(planes)-1]; last.Width == width && last.Height == height {
+		lumaSide = 1
+	}
 	mcuPixels := lumaSide * dct.Side
 	across := (width + mcuPixels - 1) / mcuPixels
 

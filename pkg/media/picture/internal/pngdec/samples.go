@@ -8,7 +8,7 @@ type conversion func(row []byte) []byte
 // converter turns stored rows of the given width into the rows of Decode.
 func (img *Image) converter(width int) conversion {
 	channels := img.Channels()
-	if img.colourType == paletted || img.colourType == grey && img.depth <= 8 && (img.depth < 8 || channels > 1) {
+	if img.colourType == paletted || img.depth < 8 {
 		unpack, lookUp := unpacker(width, img.depth), img.lookerUp(width)
 		return func(row []byte) []byte { return lookUp(unpack(row)) }
 	}
@@ -75,13 +75,19 @@ func unpacker(samples, depth int) conversion {
 	if depth == 8 {
 		return unchanged
 	}
-	out, mask := make([]byte, samples), byte(1<<depth-1)
-	return func(row []byte) []byte {
-		for i := range out {
-			bit := uint(i * depth)
-			out[i] = row[bit/8] >> ((8 - uint(depth) - bit) % 8) & mask
+	perByte := 8 / depth
+	var unpacked [256][8]byte
+	for b := range unpacked {
+		for i := range perByte {
+			unpacked[b][i] = byte(b<<(i*depth)) >> (8 - depth)
 		}
-		return out
+	}
+	out := make([]byte, samples+len(unpacked[0]))
+	return func(row []byte) []byte {
+		for i, b := range row {
+			*(*[8]byte)(out[i*perByte:]) = unpacked[b]
+		}
+		return out[:samples]
 	}
 }
 

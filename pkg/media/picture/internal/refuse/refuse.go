@@ -8,6 +8,10 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
+// ErrBlank is for compressed data with a stretch of zeros in it, as a download
+// has that was given its full size and never finished.
+var ErrBlank = errors.New("a part of it is blank")
+
 // Damaged turns a decoder's error into a refusal, unless it is one, or nil.
 func Damaged(err error) error {
 	switch refusal, isRefusal := errors.AsType[*media.Refusal](err); {

@@ -7,8 +7,8 @@
 # rare/ is sound, and must be refused.
 set -eu
 cd "$(dirname "$0")"
-rm -rf cards same inks rare
-mkdir cards same inks rare
+rm -rf cards same flat inks rare
+mkdir cards same flat inks rare
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 
@@ -111,3 +111,9 @@ for turns in 0 1 2 3; do
 done
 convert cards/alpha.png -flip -rotate 90 -background none -compose copy -splice 7x3 -extent 50x60 PNG32:"$tmp/framed.png"
 avif alpha-crop-turn-mirror.avif --crop 7,3,30,45 --irot 1 --imir 0 "$tmp/framed.png"
+
+# These are sound, although they have long runs of zeros.
+convert -size 1600x1200 xc:black cards/colour.png -composite "$tmp/flat.ppm"
+cjpeg -optimize -grayscale "$tmp/flat.ppm" >flat/optimised.jpeg
+cwebp -quiet "$tmp/flat.ppm" -o flat/lossy.webp
+cwebp -quiet -lossless -z 0 "$tmp/flat.ppm" -o flat/lossless.webp
