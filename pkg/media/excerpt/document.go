@@ -27,11 +27,28 @@ type section struct {
 }
 
 func newDocument(text []byte, paged bool) document {
+	text = withLineFeeds(text)
 	d := document{text: text, all: span{end: len(text), lines: media.Range{First: 1, Last: countLines(text)}}}
 	if paged {
 		d.sections = divide(text, d.all)
 	}
 	return d
+}
+
+// withLineFeeds converts a text whose lines mostly end in a lone CR, as old Macs
+// and Excel's "CSV (Macintosh)" save them. Every character keeps its offset.
+func withLineFeeds(text []byte) []byte {
+	returns, feeds := bytes.Count(text, []byte{'\r'}), bytes.Count(text, []byte{'\n'})
+	if returns <= feeds || returns-bytes.Count(text, []byte("\r\n")) <= feeds {
+		return text
+	}
+	text = bytes.Clone(text)
+	for i, c := range text {
+		if c == '\r' && !bytes.HasPrefix(text[i+1:], []byte{'\n'}) {
+			text[i] = '\n'
+		}
+	}
+	return text
 }
 
 func divide(text []byte, all span) []section {

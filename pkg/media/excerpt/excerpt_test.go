@@ -52,6 +52,21 @@ func TestDescribeLongText(t *testing.T) {
 	}
 }
 
+func TestLinesMayEndInACarriageReturn(t *testing.T) {
+	text := []byte("no,note\r1,\"two\nlines\"\r" + strings.Repeat("2,plain\r", 97))
+	got, _, preview := Describe(text, false)
+	if got.Lines != 100 || bytes.Count(preview, []byte("\n")) != media.PreviewLines || got.Whole != media.NewObject(text, MIME) {
+		t.Errorf("got %+v", got)
+	}
+	if _, data, err := Cut(text, false, media.Rendition{Lines: between(4, 4)}); string(data) != "2,plain\n" || err != nil {
+		t.Errorf("line 4 is %q, %v", data, err)
+	}
+	const log = "fetching 1%\r99%\r\ndone\r\n"
+	if got, sent, _ := Describe([]byte(log), false); got.Lines != 2 || string(sent) != log {
+		t.Errorf("a log has %d lines: %q", got.Lines, sent)
+	}
+}
+
 func TestDescribeBlankText(t *testing.T) {
 	for _, text := range []string{"", " \n\t\u200b\n", strings.Repeat("\n", 60) + "late"} {
 		if got, _, preview := Describe([]byte(text), false); string(preview) != blankNote || got.Preview.Size != int64(len(preview)) {

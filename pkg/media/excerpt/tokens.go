@@ -78,7 +78,9 @@ func scriptCost(r rune) int {
 		return 160
 	case r >= 0x3000 && r < 0x3100: // CJK punctuation, kana
 		return 120
-	case r >= 0x4E00 && r < 0xA000, r >= 0xAC00 && r < 0xD800, r >= 0xFF00 && r < 0xFF60: // Han, Hangul, full width
+	case r >= firstHan && r <= lastHan:
+		return hanCost(r)
+	case r >= 0xAC00 && r < 0xD800, r >= 0xFF00 && r < 0xFF60: // Hangul, full width
 		return 180
 	case r <= 0xFFFF: // symbols
 		return 3 * token
