@@ -138,8 +138,34 @@ See [Picture not shown: A cat][Embedded object not shown: Visio]
 			`<m:nary><m:sub><m:r><m:t>0</m:t></m:r></m:sub><m:e><m:acc><m:e><m:r><m:t>x</m:t></m:r></m:e></m:acc></m:e></m:nary></m:oMath></w:p>`),
 		text: `$\frac{\sqrt{b^{2}}}{[2a)}∫_{0} \hat{x}$`,
 	}, {
-		name:     "imported content is not lost in silence",
-		file:     wordFile(`<w:altChunk r:id="html"/>`),
+		name: "imported HTML",
+		file: importing("page.html", `<title>No</title><style>p {}</style><h2>Menu</h2><p>Tea &amp;
+			<s>jam</s> 5 m<sup>2</sup><img alt=Pot><ol start=3><li><p>a</p><ul><li>b</ul><li>c</ol>
+			<table><tr><td colspan=2>wide<td>x<tr><td rowspan=2>tall<td><td>y<tr><td>z</table>`),
+		text: `
+## Menu
+
+Tea & ~~jam~~ 5 m²[Picture not shown: Pot]
+
+3. a
+   - b
+4. c
+
+| wide | ← | x |
+| --- | --- | --- |
+| tall | | y |
+| ↑ | z | |
+
+[In tables, ← and ↑ mark a cell that is merged with the one to its left or above it.]`,
+		warnings: figuresLeftOut,
+	}, {
+		name: "imported MHTML",
+		file: importing("page.mht", "MIME-Version: 1.0\nContent-Type: multipart/related;\n    type=\"text/html\";\n    boundary=\"=b\"\n\n\n"+
+			"--=b\nContent-Type: text/html;\n    charset=\"utf-8\"\nContent-Transfer-Encoding: quoted-printable\n\n<p class=3D\"a\">Zo=C3=AB and Chloë</p>\n\n--=b--\n"),
+		text: "Zoë and Chloë",
+	}, {
+		name:     "other imported content is not lost in silence",
+		file:     importing("page.rtf", `{\rtf1 Text}`),
 		text:     "[Imported content not shown]",
 		warnings: incomplete,
 	}, {

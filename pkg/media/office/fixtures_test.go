@@ -72,6 +72,11 @@ func wordFile(body string) fixture {
 	}}
 }
 
+// importing is a document whose only content is a part in another format.
+func importing(name, content string) fixture {
+	return wordFile(`<w:altChunk r:id="in"/>`).with("word/_rels/document.xml.rels", rels("in", "aFChunk", "/word/"+name), "word/"+name, content)
+}
+
 func excelFile(sheet string) fixture {
 	return fixture{media.XLSX, map[string]string{
 		"xl/workbook.xml": `<workbook><sheets><sheet name="Data" sheetId="1" r:id="one"/></sheets></workbook>`,

@@ -10,6 +10,7 @@ const odfStyles = `
 <style:style style:name="up"><style:text-properties style:text-position="super 58%"/></style:style>
 <style:style style:name="hiddenSheet" style:master-page-name="M"><style:table-properties table:display="false"/></style:style>
 <style:style style:name="hiddenSlide"><style:drawing-page-properties presentation:visibility="hidden"/></style:style>
+<style:style style:name="struck"><style:text-properties style:text-line-through-style="solid"/></style:style>
 <text:outline-style><text:outline-level-style text:level="1" style:num-format="I" style:num-suffix="."/></text:outline-style>
 <text:list-style style:name="L"><text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix=")"/>
 <text:list-level-style-number text:level="2" style:num-format="a" text:display-levels="2"/></text:list-style>`
@@ -81,6 +82,14 @@ Footer: Acme`,
 - Comment on A1000004: Check
 - Header: Draft`,
 		warnings: incomplete,
+	}, {
+		name: "cells whose colour or style carries their meaning",
+		file: openDocument(media.ODS, odfStyles, `<table:table table:name="A"><table:table-row>
+			<table:table-cell office:value-type="float" office:value="-5"><text:p>5.00</text:p></table:table-cell>
+			<table:table-cell office:value-type="float" office:value="-5"><text:p>(5)</text:p></table:table-cell>
+			<table:table-cell office:value-type="float" office:value="-0.1"><text:p>0</text:p></table:table-cell>
+			<table:table-cell table:style-name="struck"><text:p>off</text:p></table:table-cell></table:table-row></table:table>`),
+		text: "## Sheet: A\n\n| | A | B | C | D |\n| --- | --- | --- | --- | --- |\n| 1 | -5.00 | (5) | 0 | ~~off~~ |",
 	}, {
 		name: "slides",
 		file: openDocument(media.ODP, odfStyles, `<draw:page><draw:custom-shape><text:p>Shape</text:p></draw:custom-shape>

@@ -94,18 +94,41 @@ func (a *Archive) Has(name string) bool {
 }
 
 // Load is Walk for a part, such as the styles, that the caller keeps in memory.
-func (a *Archive) Load(name string, visit func(*xmlwalk.Walker)) {
+func (a *Archive) Load(name string, visit func(*xmlwalk.Walker)) { a.load(name, walking(visit)) }
+
+// Bytes is Load for a part that is not XML.
+func (a *Archive) Bytes(name string) (data []byte) {
+	a.load(name, func(content io.Reader, _ int) (err error) {
+		data, err = io.ReadAll(content)
+		return err
+	})
+	return data
+}
+
+// partReader consumes a part of the given size.
+type partReader func(content io.Reader, size int) error
+
+func walking(visit func(*xmlwalk.Walker)) partReader {
+	return func(content io.Reader, size int) error {
+		// XML may be UTF-16, and then starts with a byte order mark.
+		return xmlwalk.Walk(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), size, visit)
+	}
+}
+
+func (a *Archive) load(name string, consume partReader) {
 	if part := a.parts[media.PartName(name)]; part != nil && part.UncompressedSize64 > maxLoaded {
 		a.Stop(media.Refuse(media.TooLarge, "the file's part %.80q unpacks to more than %d MiB", name, maxLoaded>>20))
 	}
 	if a.Has(name) {
-		a.Walk(name, visit)
+		a.read(name, consume)
 	}
 }
 
 // Walk calls visit on the root element of a part. Unlike Load, it takes a
 // missing part for damage.
-func (a *Archive) Walk(name string, visit func(*xmlwalk.Walker)) {
+func (a *Archive) Walk(name string, visit func(*xmlwalk.Walker)) { a.read(name, walking(visit)) }
+
+func (a *Archive) read(name string, consume partReader) {
 	const encrypted = 1
 	part := a.parts[media.PartName(name)]
 	switch {
@@ -122,22 +145,20 @@ func (a *Archive) Walk(name string, visit func(*xmlwalk.Walker)) {
 		// The zip package holds a part to the size that it declares.
 		a.allowance -= part.UncompressedSize64
 		a.open++
-		if err := a.walk(part, visit); err != nil {
+		if err := a.inflate(part, consume); err != nil {
 			a.Stop(refusal(part.Name, err))
 		}
 		a.open--
 	}
 }
 
-func (a *Archive) walk(part *zip.File, visit func(*xmlwalk.Walker)) error {
+func (a *Archive) inflate(part *zip.File, consume partReader) error {
 	content, err := part.Open()
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	// XML may be UTF-16, and then starts with a byte order mark.
-	decoded := transform.NewReader(content, unicode.BOMOverride(transform.Nop))
-	return xmlwalk.Walk(stoppable{a, decoded}, int(part.UncompressedSize64), visit)
+	return consume(stoppable{a, content}, int(part.UncompressedSize64))
 }
 
 func refusal(part string, err error) error {

@@ -2,7 +2,6 @@
 package docx
 
 import (
-	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/office/internal/archive"
 	"github.com/attache/attache/pkg/media/office/internal/markdown"
 	"github.com/attache/attache/pkg/media/office/internal/ooxml"
@@ -104,8 +103,7 @@ func (s *story) block(x *xmlwalk.Walker, name string) {
 	case "AlternateContent":
 		ooxml.Alternatives(x, s.w, s.blocks)
 	case "altChunk":
-		s.w.Paragraph("[Imported content not shown]")
-		s.w.Warn(media.WarnTextIncomplete, "Some content was imported from another format and cannot be read. Saving the file from Word converts it.")
+		s.imported(x.Attr(":id"))
 	default:
 		if isWrapper(name) {
 			s.blocks(x)

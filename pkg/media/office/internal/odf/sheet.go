@@ -86,6 +86,13 @@ func (s *sheet) readCell(x *xmlwalk.Walker) string {
 	if rows > 1 || columns > 1 {
 		s.out.Merge(s.cellName() + ":" + markdown.CellName(s.row+rows-1, s.column+columns-1))
 	}
+	var cell markdown.Runs
+	style := markdown.Style{Struck: s.styles.of(x).Struck}
+	cell.Add(s.readValue(x), style)
+	return cell.String()
+}
+
+func (s *sheet) readValue(x *xmlwalk.Walker) string {
 	kind, formula := x.Attr("value-type"), x.Attr("formula")
 	var stored string
 	switch kind {
@@ -103,6 +110,8 @@ func (s *sheet) readCell(x *xmlwalk.Walker) string {
 	case formula != "" && kind == "" && shown == "" && stored == "":
 		_, formula, _ = strings.Cut(formula, "=")
 		return s.out.Uncalculated(formula)
+	case kind != "string" && strings.HasPrefix(stored, "-") && lacksSign(shown):
+		return "-" + shown
 	}
 	return cmp.Or(shown, stored)
 }
@@ -121,6 +130,12 @@ func (s *sheet) readContent(x *xmlwalk.Walker) {
 }
 
 func (s *sheet) cellName() string { return markdown.CellName(s.row, s.column) }
+
+// lacksSign reports whether a negative number is shown with only its colour to
+// say so. One that is rounded to zero needs no sign.
+func lacksSign(shown string) bool {
+	return strings.ContainsAny(shown, "123456789") && !strings.ContainsAny(shown, "-−–(<▲△▼") && !strings.HasSuffix(shown, "CR") && !strings.HasSuffix(shown, "DR")
+}
 
 // date gives a stored date and time as much detail as the cell shows.
 func date(stored, shown string) string {

@@ -41,6 +41,9 @@ func (p *Part) Walk(visit func(*xmlwalk.Walker)) { p.file.Walk(p.name, visit) }
 // Load reads a part of modest size, if it exists.
 func (p *Part) Load(visit func(*xmlwalk.Walker)) { p.file.Load(p.name, visit) }
 
+// Bytes is [archive.Archive.Bytes] for this part.
+func (p *Part) Bytes() []byte { return p.file.Bytes(p.name) }
+
 // Damaged stops reading, and refuses the file.
 func (p *Part) Damaged(how string) { p.file.Damaged(how) }
 
