@@ -90,6 +90,7 @@ var catalogue = [...]entry{
 	{KindVideo, "video/quicktime", ".mov", "a QuickTime video"},
 	{KindVideo, "video/mpeg", ".mpeg .mpg", "an MPEG video"},
 	{KindVideo, "video/webm", ".webm", "a WebM video"},
+	{KindVideo, "video/ogg", ".ogv", "an Ogg video"},
 	{KindVideo, "video/x-msvideo", ".avi", "an AVI video"},
 	{KindVideo, "video/x-ms-wmv", ".wmv", "a Windows Media video"},
 	{KindVideo, "video/x-flv", ".flv", "a Flash video"},

@@ -114,6 +114,7 @@ func samples() map[string]struct{ data, mime string } {
 		"M4A":              {"\x00\x00\x00\x14ftypM4A \x00\x00\x00\x00mp42", "audio/mp4"},
 		"MP3 after a tag":  {"ID3\x04\x00\x00\x00\x00\x00\x02\x00\x00\xFF\xFB\x90\x00", "audio/mpeg"},
 		"AAC after a tag":  {"ID3\x04\x00\x00\x00\x00\x00\x02\x00\x00\xFF\xF1\x50\x80", "audio/aac"},
+		"RF64":             {"RF64\xFF\xFF\xFF\xFFWAVEds64\x1C\x00\x00\x00", "audio/wav"},
 		"transport stream": {strings.Repeat("G"+strings.Repeat("\x00", 187), 5), "video/mp2t"},
 		"noise":            {noise(3000), media.Binary},
 		"zeros":            {strings.Repeat("\x00", 3000), media.Binary},
