@@ -1,45 +1,58 @@
 package cli_test
 
 import (
+	"bytes"
 	"encoding/json"
-	"fmt"
+	"image/jpeg"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/attache/attache/internal/servetest"
+	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/wire"
 	"github.com/attache/attache/samples"
 )
 
-func TestPrepareAnswersInOrderAndGoesOnAfterABadFile(t *testing.T) {
-	s := newShell(t)
-	// The slow file comes first, so that the others finish before it.
-	names := []string{"photo.jpg", "empty.txt"}
-	s.write("photo.jpg", string(samples.Photo))
-	s.write("empty.txt", "")
-	for i := range 20 {
-		names = append(names, fmt.Sprint(i, ".txt"))
-		s.write(names[len(names)-1], "the same words\n")
+func TestPrepareGivesALineForEachFile(t *testing.T) {
+	dir := t.TempDir()
+	empty := filepath.Join(dir, "empty.png")
+	if err := os.WriteFile(empty, nil, 0o600); err != nil {
+		t.Fatal(err)
 	}
-	out := s.run(1, append([]string{"prepare", "--out", "out", "missing.txt"}, names...)...).warns("missing.txt")
+	cmd := servetest.Command(t, []string{"ATTACHE_MAX_DIMENSION=800"},
+		"prepare", "--out", dir, "../../samples/photo.jpg", empty, "../../samples/report.pdf", "../../samples/notes.md")
+	output, _ := cmd.Output()
 
-	var answered []string
-	for line := range strings.Lines(out.stdout) {
-		var file struct {
-			Name     string
-			Sidecars struct{ Text string }
+	var files [4]struct {
+		wire.Attachment
+		Sidecars struct{ Model, Text string }
+	}
+	lines := json.NewDecoder(bytes.NewReader(output))
+	for i := range files {
+		if err := lines.Decode(&files[i]); err != nil {
+			t.Fatalf("line %d: %v\n%s", i+1, err, output)
 		}
-		if err := json.Unmarshal([]byte(line), &file); err != nil {
+	}
+	read := func(path string) []byte {
+		data, err := os.ReadFile(path)
+		if err != nil {
 			t.Fatal(err)
 		}
-		if answered = append(answered, file.Name); len(answered) > 2 {
-			if text, err := os.ReadFile(filepath.Join(s.dir, file.Sidecars.Text)); string(text) != "the same words\n" {
-				t.Errorf("%s has the text %q (error: %v)", file.Name, text, err)
-			}
-		}
+		return data
 	}
-	if !slices.Equal(answered, names) {
-		t.Errorf("answered for %v", answered)
+	photo, refused, report, notes := files[0], files[1], files[2], files[3]
+	if size, err := jpeg.DecodeConfig(bytes.NewReader(read(photo.Sidecars.Model))); err != nil || size.Width != 800 || photo.Width != 2400 {
+		t.Errorf("a photo %d wide has a copy %d wide (error: %v)", photo.Width, size.Width, err)
+	}
+	if refused.Error == nil || refused.Error.Code != media.EmptyFile || cmd.ProcessState.ExitCode() != 1 {
+		t.Errorf("an empty file gives %+v, and status %d", refused.Error, cmd.ProcessState.ExitCode())
+	}
+	if text := string(read(report.Sidecars.Text)); report.Pages != 2 || !strings.Contains(text, "--- Page 2 ---") {
+		t.Errorf("the report has %d pages, and the text %q", report.Pages, text)
+	}
+	if !bytes.Equal(read(notes.Sidecars.Text), samples.Notes) || notes.MIME != "text/markdown" {
+		t.Errorf("the notes were changed, or are %s", notes.MIME)
 	}
 }

@@ -93,14 +93,18 @@ func (api *filesAPI) file(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// longRecording is a WAV file above Gemini's inline limit.
-func longRecording(sample byte) []byte {
-	const size, bytesPerSecond = 24_000_000, 192_000
+// aboveInline is more than Gemini takes inside a request.
+const aboveInline = 24_000_000
+
+const bytesPerSecond = 192_000
+
+// recording is a WAV file with size bytes of sound.
+func recording(size uint32, sample byte) []byte {
 	header := []byte("RIFF....WAVEfmt \x10\x00\x00\x00\x01\x00\x02\x00\x80\xbb\x00\x00....\x04\x00\x10\x00data....")
 	binary.LittleEndian.PutUint32(header[4:], size+36)
 	binary.LittleEndian.PutUint32(header[28:], bytesPerSecond)
 	binary.LittleEndian.PutUint32(header[40:], size)
-	return append(header, bytes.Repeat([]byte{sample}, size)...)
+	return append(header, bytes.Repeat([]byte{sample}, int(size))...)
 }
 
 // expandUntil calls expand until it gives a status other than those of waiting.
@@ -119,7 +123,7 @@ func TestLongRecordingsGoThroughGeminisFilesAPI(t *testing.T) {
 	server := servetest.Start(t, servetest.Options{Env: env})
 	user := target(server).NewUser(t)
 	request := func(sample byte) wire.ExpandRequest {
-		req := e2e.Request(user.Upload("talk.wav", longRecording(sample)).ID)
+		req := e2e.Request(user.Upload("talk.wav", recording(aboveInline, sample)).ID)
 		req.Model = "gemini/gemini-2.5-flash"
 		return req
 	}
@@ -144,7 +148,7 @@ func TestLongRecordingsGoThroughGeminisFilesAPI(t *testing.T) {
 	}
 	api.change(func() {
 		for _, data := range api.files {
-			if api.uploads != 1 || !bytes.Equal(data, longRecording(1)) {
+			if api.uploads != 1 || !bytes.Equal(data, recording(aboveInline, 1)) {
 				t.Errorf("after %d uploads, Gemini has %d bytes", api.uploads, len(data))
 			}
 		}

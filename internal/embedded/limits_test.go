@@ -102,6 +102,18 @@ func TestRacingUploadsAreStoredAndPreparedOnce(t *testing.T) {
 	}
 }
 
+func TestFilesAbove128MiBAreStreamed(t *testing.T) {
+	user := target(servetest.Start(t, servetest.Options{})).NewUser(t)
+	data := recording(700*bytesPerSecond, 1)
+	if record := user.Upload("talk", data); record.Seconds != 700 || record.SHA256 != media.NewObject(data, "").SHA256 {
+		t.Errorf("a long recording gives %+v", record)
+	}
+	clear(data[:12])
+	if record := user.Send(wire.CreateRequest{Name: "unknown"}, data); record.Error == nil || record.Error.Code != media.TooLarge {
+		t.Errorf("a file of another kind gives %+v", record)
+	}
+}
+
 func TestBrokenOffUploadStoresNothing(t *testing.T) {
 	server := servetest.Start(t, servetest.Options{})
 	user := target(server).NewUser(t)
