@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -82,14 +81,16 @@ func newService(t *testing.T) (*expand.Service, *counter) {
 }
 
 func addImage(t *testing.T, records *store.Records, user ledger.UserID) string {
-	id := ledger.NewID(time.Now())
-	model := media.NewObject([]byte(id), "image/png")
-	model.Width, model.Height = 100, 100
 	accept := func(*ledger.File, media.Facts) *media.Refusal { return nil }
-	_, err := store.Update(t.Context(), records, user, func(tx *ledger.Tx) (any, error) {
-		_, err := tx.Create(ledger.NewFile{ID: id, Name: "a.png", Size: model.Size}, accept)
-		tx.Finish(id, model.SHA256, media.Facts{Kind: media.KindImage, MIME: model.MIME, Width: 100, Height: 100, Model: &model}, accept)
-		return nil, err
+	id, err := store.Update(t.Context(), records, user, func(tx *ledger.Tx) (string, error) {
+		f, err := tx.Create(ledger.NewFile{Name: "a.png", Size: 1}, accept)
+		if err != nil {
+			return "", err
+		}
+		model := media.NewObject([]byte(f.ID), "image/png")
+		model.Width, model.Height = 100, 100
+		tx.Finish(f.ID, model.SHA256, media.Facts{Kind: media.KindImage, MIME: model.MIME, Width: 100, Height: 100, Model: &model}, accept)
+		return f.ID, nil
 	})
 	if err != nil {
 		t.Fatal(err)
