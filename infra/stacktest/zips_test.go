@@ -50,7 +50,7 @@ func TestProcessShipsItsRendererCompiled(t *testing.T) {
 	archive, err := zip.OpenReader(bundle.Path(builtZips, "process"))
 	must(t, err)
 	defer archive.Close()
-	if cached, err := fs.Glob(archive, "wasm-cache/*/*"); len(cached) == 0 {
-		t.Errorf("wasm-cache/ is empty (%v)", err)
+	if cached, err := fs.Glob(archive, "wasm-cache/*/*"); len(cached) != 3 {
+		t.Errorf("wasm-cache/ holds %q, want PDFium, libheif and libavif (%v)", cached, err)
 	}
 }
