@@ -55,6 +55,7 @@ func (f *fold) end() {
 		f.floor.add(e.cost(e.stub()))
 	}
 	f.used.add(&own)
+	f.reclaimSpareRoom()
 	f.makeRoom(&own)
 	f.fillSpareRoom()
 	for _, e := range f.newest {
@@ -138,59 +139,4 @@ func (f *fold) makeRoom(own *load) {
 			return
 		}
 	}
-}
-
-// fillSpareRoom sends what fits of the turn's files that are too large to send
-// whole. They share the room that is free, and displace only their own sort.
-func (f *fold) fillSpareRoom() {
-	var waiting []*entry
-	for _, e := range f.newest {
-		if e.born == f.turn && e.forms[0].stopgap && e.at == e.best {
-			waiting = append(waiting, e)
-		}
-	}
-	if len(waiting) == 0 {
-		return
-	}
-	f.stopgaps = slices.DeleteFunc(f.stopgaps, func(e *entry) bool { return !e.forms[e.at].stopgap })
-	var held load
-	for _, e := range f.stopgaps {
-		held.add(e.cost(e.at))
-		held.subtract(e.cost(e.settled()))
-	}
-	f.used.subtract(&held)
-	for i, e := range waiting {
-		f.raise(e, f.fairForm(e, len(waiting)-i), &f.used)
-	}
-	f.used.add(&held)
-	if r, exceeded := f.exceededBy(&f.used); exceeded {
-		for _, e := range f.stopgaps {
-			e.stepDown(e.settled(), r, &f.used)
-		}
-		f.stopgaps = f.stopgaps[:0]
-	}
-	f.stopgaps = append(f.stopgaps, waiting...)
-}
-
-// fairForm is the best form that leaves as much for each of the other sharers.
-func (f *fold) fairForm(e *entry, sharers int) int {
-	for i := range e.at {
-		total := f.used
-		for r := range resources {
-			total[r] += int64(sharers) * (e.amount(i, r) - e.amount(e.at, r))
-		}
-		if f.holds(&total) {
-			return i
-		}
-	}
-	return max(e.at-1, 0)
-}
-
-// settled is the form in which a stopgap holds no more than it has a right to.
-func (e *entry) settled() int {
-	i := e.at
-	for e.forms[i].stopgap {
-		i++
-	}
-	return i
 }

@@ -218,3 +218,11 @@ func TestStrict(t *testing.T) {
 		t.Errorf("a refused rendition: got %v", err)
 	}
 }
+
+func TestAFileThatCannotFitGivesBackItsRoomFirst(t *testing.T) {
+	c := newChat(t, haiku)
+	c.attach(c.Text("whole.csv", 2400, 100)).attach(c.Text("huge.csv", 9000, 100))
+	c.Budget = &wire.Budget{Tokens: new(70_000)}
+	c.wantForms("TT")
+	c.attach(c.Text("new.txt", 300, 100)).wantForms("TPT")
+}

@@ -36,19 +36,14 @@ func newHistory(s *scope, files map[string]File) *history {
 
 func (h *history) plan(refs []wire.Ref) []slot {
 	slots := make([]slot, 0, len(refs))
-	justAfterResults := -1
+	var previous []wire.Ref
 	for len(refs) > 0 {
-		h.fold.turn = refs[0].Turn
 		n := 1
-		for n < len(refs) && refs[n].Turn == h.fold.turn {
+		for n < len(refs) && refs[n].Turn == refs[0].Turn {
 			n++
 		}
-		// Converse merges a user's message into the results before it. Where not
-		// even text may stand there, the caller has had to put a reply between.
-		nearResults := h.fold.turn == justAfterResults && slices.Contains(h.abilities.BesideToolResult, media.KindText)
-		if slices.ContainsFunc(refs[:n], func(ref wire.Ref) bool { return ref.In == wire.InToolResult }) {
-			nearResults, justAfterResults = true, h.fold.turn+1
-		}
+		h.fold.turn = refs[0].Turn
+		nearResults := hasResults(refs[:n]) || h.mergesWithResults(previous)
 		for _, ref := range refs[:n] {
 			id := strings.TrimPrefix(ref.ID, wire.RefPrefix)
 			m := h.resolve(id, ref.Read)
@@ -58,9 +53,21 @@ func (h *history) plan(refs []wire.Ref) []slot {
 			slots = append(slots, s)
 		}
 		h.fold.end()
-		refs = refs[n:]
+		previous, refs = refs[:n], refs[n:]
 	}
 	return slots
+}
+
+func hasResults(refs []wire.Ref) bool {
+	return slices.ContainsFunc(refs, func(ref wire.Ref) bool { return ref.In == wire.InToolResult })
+}
+
+// mergesWithResults reports whether the turn comes straight after tool results,
+// which Converse would merge it into. Where not even text may stand beside
+// them, the caller has had to put a reply between.
+func (h *history) mergesWithResults(previous []wire.Ref) bool {
+	return hasResults(previous) && previous[0].Turn == h.fold.turn-1 &&
+		slices.Contains(h.abilities.BesideToolResult, media.KindText)
 }
 
 func (h *history) resolve(id string, args map[string]any) *mention {

@@ -87,7 +87,7 @@ func (m *mention) scan(text pdfText, n int, atCap bool) form {
 			why = whyFewImages
 		}
 		if len(unseen) > 0 {
-			next := read{pages: media.Range{First: unseen[0], Last: min(unseen[0]+n-1, m.Facts.Pages)}, as: asImage}
+			next := read{pages: media.Range{First: unseen[0], Last: min(unseen[0]+min(n, pagesPerJob)-1, m.Facts.Pages)}, as: asImage}
 			label = join(label, v.loseBecause("Nothing of "+pageList(unseen)+" is included", why), m.nextCall(next))
 		}
 		v.say(remark(label, warnings))

@@ -138,6 +138,16 @@ test("linked delivery equals inline, and a later turn downloads only what is new
   assert.equal(downloads[0].headers.authorization, undefined);
 });
 
+test("one user's download does not speed up another's", async (t) => {
+  const relay = await startRelay(t, service);
+  const attache = new Attache({ url: relay.url, apiKey: service.apiKey });
+  const file = png("a.png", 200, 200);
+  for (const user of ["ann", "bob"].map((id) => attache.user(id))) {
+    await expand(user, [await user.upload(file)]);
+  }
+  assert.equal(relay.calls.filter(isDownload).length, 2);
+});
+
 test("a damaged download is fetched again", async (t) => {
   const damage = first(1, isDownload);
   const relay = await startRelay(t, service, (call) => damage(call) && call.body.reverse());

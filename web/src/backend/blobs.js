@@ -17,10 +17,11 @@ const DOWNLOADS_AT_ONCE = 8;
  * values that linked delivery left out. Neither download carries credentials.
  * @param {Linked | {result_url: string}} answer
  * @param {Cache} cache
+ * @param {string} user Users share no entry, or a quick turn would tell one that another has the file.
  * @param {AbortSignal} [signal]
  * @returns {Promise<Expansion>}
  */
-export async function complete(answer, cache, signal) {
+export async function complete(answer, cache, user, signal) {
   /** @type {Linked} */
   const { blobs = [], ...expansion } =
     "result_url" in answer
@@ -30,7 +31,7 @@ export async function complete(answer, cache, signal) {
   await Promise.all(
     blobs.map(async (blob) => {
       const load = () => gate(() => retry(() => download(blob, signal), signal));
-      const value = await cache.get(`${blob.encoding} ${blob.sha256}`, load);
+      const value = await cache.get(`${blob.encoding} ${blob.sha256} ${user}`, load);
       for (const pointer of blob.pointers) append(expansion, pointer, value + (blob.suffix ?? ""));
     }),
   );

@@ -41,7 +41,7 @@ export class Attache {
       Authorization: `Bearer ${this.#apiKey}`,
       "Attache-User-Encoded": encodeURIComponent(id),
     };
-    return new User(new Api(this.#url, { headers: async () => headers }), this.#cache);
+    return new User(new Api(this.#url, { headers: async () => headers }), this.#cache, id);
   }
 }
 
@@ -49,15 +49,18 @@ export class Attache {
 export class User extends Files {
   #api;
   #cache;
+  #id;
 
   /**
    * @param {Api} api
    * @param {Cache} cache
+   * @param {string} id
    */
-  constructor(api, cache) {
+  constructor(api, cache, id) {
     super(api);
     this.#api = api;
     this.#cache = cache;
+    this.#id = id;
   }
 
   /**
@@ -91,7 +94,7 @@ export class User extends Files {
   async expand({ signal, delivery = "linked", ...request }) {
     const body = { ...request, delivery };
     const answer = await this.#api.call("POST", ["expand"], { body, signal });
-    return complete(answer, this.#cache, signal);
+    return complete(answer, this.#cache, this.#id, signal);
   }
 
   /**
