@@ -2,6 +2,7 @@
 
 package main
 
+//nolint:revive // Dot imports let avo read as assembly.
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
