@@ -53,17 +53,35 @@ func (p page) lost() bool { return p.state > doubtful }
 func (p page) withoutText() bool { return p.text == "" || p.bare && (p.hasImages || p.lost()) }
 
 // isGarbled recognises a font that numbers its glyphs in order of first use,
-// and has no map to characters. The commonest letters then read as the first
-// signs of ASCII: !"#$%&.
+// and has no map to characters.
 func isGarbled(text string) bool {
-	const signs, shortest = `!"#$%&'*+`, 40
+	const shortest = 40
+	return len(text) >= shortest && (isMostlySigns(text) || isMostlyDingbats(text))
+}
+
+// isMostlySigns reports whether the commonest letters read as the first signs
+// of ASCII.
+func isMostlySigns(text string) bool {
 	total, kinds := 0, 0
-	for _, sign := range signs {
+	for _, sign := range `!"#$%&'*+` {
 		n := strings.Count(text, string(sign))
 		total += n
 		if 100*n > len(text) {
 			kinds++
 		}
 	}
-	return len(text) >= shortest && kinds >= 7 && 5*total > len(text)
+	return kinds >= 7 && 5*total > len(text)
+}
+
+// isMostlyDingbats finds glyphs that are named a1, a2 and so on, as Ghostscript
+// and dvips name them. Those are also the names of ✁, ✂ and so on.
+func isMostlyDingbats(text string) bool {
+	const first, last = '✁', '➾'
+	total, kinds := 0, map[rune]bool{}
+	for _, r := range text {
+		if first <= r && r <= last {
+			total, kinds[r] = total+len("✁"), true
+		}
+	}
+	return len(kinds) >= 10 && 2*total > len(text)
 }

@@ -242,6 +242,17 @@ func TestClean(t *testing.T) {
 	}
 }
 
+func TestDingbatsAreGarbledOnlyInPlaceOfLetters(t *testing.T) {
+	for text, want := range map[string]bool{
+		"✠✡☛☞ ✌✍✎\t✚✘✍☞✛ ✏ ✜✘✢\n✏ ✑✒✓✔ ✕✍":     true,
+		strings.Repeat("Tea\t✓\t✗\t✓\t✓\n", 9): false,
+	} {
+		if got := isGarbled(text); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
+
 func TestList(t *testing.T) {
 	for want, numbers := range map[string][]int{
 		"page 7":       {7},

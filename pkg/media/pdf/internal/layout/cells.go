@@ -44,7 +44,7 @@ func (l *line) fragments(spacesDrawn bool) []fragment {
 				before, first := all[n-1], &f.glyphs[0]
 				gap := separator(&before.glyphs[len(before.glyphs)-1], first, first.spaced)
 				tight := spacesDrawn && !first.spaced && gap == " " && f.apart(before.extent) > tightCellGap*f.size
-				f.startsCell = gap == "\t" || tight && (n > 1 || !before.isListMark())
+				f.startsCell = gap == "\t" || tight && !before.isTick() && (n > 1 || !before.isListMark())
 			}
 			all, rest = append(all, f), rest[len(f.glyphs):]
 		}
@@ -59,6 +59,8 @@ func firstFragment(glyphs []glyph) run {
 	}
 	return run{extent: all, glyphs: glyphs[:n]}
 }
+
+func (f fragment) isTick() bool { return f.initial() == '☐' || f.initial() == '☑' }
 
 // isListMark reports whether a fragment is a bullet, or a number such as "2.".
 func (f fragment) isListMark() bool {

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"unicode"
@@ -8,6 +9,13 @@ import (
 
 // headLines is how many lines a table's head may take.
 const headLines = 3
+
+// groups reports whether a row's headings each stand over several in the next,
+// and so mark no columns of their own.
+func (r row) groups(next row) bool {
+	return len(r.cells) > 1 && len(next.cells) > len(r.cells) && len(next.cells) <= maxColumns &&
+		next.y > r.y && next.y < r.y+3*r.size && !next.hasAmount()
+}
 
 // joinHeads gives each heading to the cells below it, where the two do not
 // overlap because one is centred and the other is not. It makes as many pairs
@@ -34,11 +42,12 @@ func (t *table) joinHeads() {
 // heads reports whether one column holds only a heading, and the other lacks one.
 func (t *table) heads(head, body band) bool {
 	// A page may open in the middle of a table, on a row of figures.
-	isAmount := func(p fragment) bool { return p.apart(head.extent) < 0 && p.startsCell && p.isAmount() }
-	return head.last < min(headLines, body.first) && !slices.ContainsFunc(t.rows[head.last].fragments, isAmount)
+	return head.last < min(headLines, body.first) && !t.rows[head.last].hasAmount()
 }
 
-// isAmount reports whether a fragment has no letters, and is not a year.
+func (r row) hasAmount() bool { return slices.ContainsFunc(r.fragments, fragment.isAmount) }
+
+// isAmount reports whether a fragment starts a cell with a number that is not a year.
 func (f fragment) isAmount() bool {
 	var text []byte
 	for _, g := range f.glyphs {
@@ -48,7 +57,8 @@ func (f fragment) isAmount() bool {
 		text = append(text, g.text...)
 	}
 	year, err := strconv.Atoi(string(text))
-	return err != nil || year < 1900 || year > 2100
+	isYear := err == nil && 1900 <= year && year <= 2100
+	return f.startsCell && bytes.ContainsFunc(text, unicode.IsDigit) && !isYear
 }
 
 func isLetter(g glyph) bool { return unicode.IsLetter(firstRune(g.text)) }

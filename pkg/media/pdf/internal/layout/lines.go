@@ -55,10 +55,11 @@ func (r run) initial() rune { return firstRune(r.glyphs[0].text) }
 // line is runs on one baseline, from left to right.
 type line struct {
 	extent
-	runs    []run
-	field   int  // the form field that it is the value of, counted from 1
-	prose   bool // it is part of a paragraph or a list
-	skipped int  // how many columns of a table come before its first cell
+	runs      []run
+	field     int  // the form field that it is the value of, counted from 1
+	prose     bool // it is part of a paragraph or a list
+	skipped   int  // how many columns of a table come before its first cell
+	leftwards bool // it is in a table that reads right to left
 }
 
 func newLine(runs []run) *line {

@@ -25,8 +25,10 @@ type band struct {
 type table struct {
 	rows    []row
 	columns []band
+	filled  int // how many rows have set its columns
 	fullest int // the most cells in a row
-	bottom  float64
+	// bottom is its lowest baseline, and leading the longest step down to one.
+	bottom, leading float64
 }
 
 // alignTables sets the tabs of every line that is part of a table.
@@ -49,22 +51,26 @@ func alignTables(lines []*line) {
 }
 
 // tableAt returns the table that starts at the first row, which may be empty.
-func tableAt(rows []row) (t table) {
+func tableAt(rows []row) table {
+	t := table{bottom: rows[0].y}
 	for i, r := range rows {
 		switch {
 		case len(r.cells) > maxColumns, len(t.columns) > maxColumns, i > len(t.rows)+maxWrapped:
 			return t
-		case len(r.cells) > 1 && (i == 0 || t.accepts(r, rows[i-1])):
+		case i == 0 && len(rows) > 1 && r.groups(rows[1]):
+			if corner := r.cells[0]; corner.right < rows[1].left {
+				t.columns = []band{{extent: corner, latest: corner}}
+			}
+			t.rows = rows[:1]
+		case len(r.cells) > 1 && (t.filled == 0 || t.accepts(r, rows[i-1])):
 			t.add(r, i)
 			t.rows = rows[:i+1]
 		case len(r.cells) > 1, i == 0, !t.isNear(r, rows[i-1]):
 			return t
-		case i == len(t.rows) && t.columnOf(r.extent) > 0 && len(t.under(r.extent)) == 1:
-			t.rows = rows[:i+1] // the rest of a cell that wraps
+		case i == len(t.rows) && t.columnOf(r.extent) > 0 && len(t.under(r.extent)) <= 1:
+			t.rows = rows[:i+1] // the rest of a cell that wraps, or a cell alone in its row
 		}
-		if i == 0 || r.y > t.bottom {
-			t.bottom = r.y
-		}
+		t.leading, t.bottom = max(t.leading, r.y-t.bottom), max(t.bottom, r.y)
 	}
 	return t
 }
@@ -76,28 +82,47 @@ func (t *table) isNear(r, before row) bool {
 	return drop < 3.5 && drop > -1.5*maxWrapped && (r.y > before.y || r.left > before.right)
 }
 
-// accepts reports whether a row is of this table, rather than of the next.
+// accepts reports whether a row is of this table, rather than of the next. The
+// further it stands from the last, the better it has to fit.
 func (t *table) accepts(r, before row) bool {
-	placed, flush, previous := 0, 0, -1
+	placed, flush, fits := t.fit(r)
+	near, below := t.isNear(r, before), r.y > before.y
+	setApart := t.filled > 1 && r.y-t.bottom > 1.5*max(t.leading, r.size)
+	afterLabel := below && len(before.cells) == 1 && t.columnOf(before.extent) == 0
+	switch {
+	case !fits:
+		return false
+	case 2*flush > len(r.cells):
+		return near || below
+	case !near:
+		return false
+	case setApart, afterLabel:
+		// The next table would open with headings, and under a caption.
+		afterEmptyRow := afterLabel && before.isFlush(t.columns[0].latest) && len(t.under(before.extent)) == 1 && 2*flush == len(r.cells)
+		return flush > 0 && r.hasAmount() || afterEmptyRow
+	}
+	underHead := t.filled == 1 && len(r.cells) <= t.fullest+1
+	return 2*placed >= len(r.cells) || flush > 0 || underHead || !below
+}
+
+// fit counts a row's cells that are in a column, and that are flush with the
+// cell above. A row does not fit if two are in one column.
+func (t *table) fit(r row) (placed, flush int, fits bool) {
+	previous := -1
 	for _, cell := range r.cells {
 		under := t.under(cell)
 		if len(under) == 0 {
 			continue
 		}
 		if under[0] == previous {
-			return false // two cells in one column
+			return 0, 0, false
 		}
 		placed, previous = placed+1, under[0]
 		if len(under) == 1 && cell.isFlush(t.columns[under[0]].latest) {
 			flush++
 		}
 	}
-	afterCaption := len(before.cells) == 1 && t.columnOf(before.extent) == 0 && r.y > before.y
-	if afterCaption || !t.isNear(r, before) {
-		return r.y > before.y && 2*flush > len(r.cells)
-	}
-	underHead := len(t.rows) == 1 && len(r.cells) <= t.fullest+1
-	return 2*placed >= len(r.cells) || underHead || r.y <= before.y
+	return placed, flush, true
 }
 
 // isFlush reports whether two cells share an edge or a centre.
@@ -108,7 +133,7 @@ func (e extent) isFlush(other extent) bool {
 
 // add widens the columns to hold a row. A cell that spans several widens none.
 func (t *table) add(r row, number int) {
-	t.fullest = max(t.fullest, len(r.cells))
+	t.filled, t.fullest = t.filled+1, max(t.fullest, len(r.cells))
 	for _, cell := range r.cells {
 		switch under := t.under(cell); len(under) {
 		case 0:
@@ -128,13 +153,14 @@ func (t *table) align(r row, leftwards bool) {
 	for _, p := range r.fragments[1:] {
 		next := t.columnOf(p.extent)
 		if p.startsCell || next > at && len(r.cells) > 1 && len(t.under(p.extent)) == 1 {
-			p.glyphs[0].tabs, at = uint8(max(next-at, 1)), max(next, at)
+			tabs := max(next-at, 1)
+			p.glyphs[0].tabs, at = uint8(tabs), at+tabs
 		}
 	}
 	switch {
 	case len(r.cells) == 1 && len(t.under(r.extent)) > 1: // a caption
-	case leftwards && r.hasRightToLeft():
-		r.skipped = len(t.columns) - 1 - at
+	case leftwards:
+		r.skipped, r.leftwards = len(t.columns)-1-at, true
 	default:
 		r.skipped = first
 	}

@@ -47,10 +47,32 @@ Jam                             4`, "Item|2023|2024\nTea|3|5\nJam||4"},
 Pay               25.00      35.00
 Rent    9.00                 26.00
 Fee     1.00                 25.00`, "Pay||25.00|35.00\nRent|9.00||26.00\nFee|1.00||25.00"},
+		"headings over headings": {`
+Area        Spring               Autumn
+         Units    Sum        Units      Sum
+North                            7       70
+South        1     10            2       20`, "Area|Spring||Autumn\n|Units|Sum|Units|Sum\nNorth|||7|70\nSouth|1|10|2|20"},
+		"a row that is empty but for its label": {`
+Time          Mon           Tue
+Nine    Art
+Ten
+Noon                  Gym`, "Time|Mon|Tue\nNine|Art\nTen\nNoon||Gym"},
 		"a label that spans columns": {`
 No    Item    Tax    Cost
 1     Tea     2      3
 Sum of all           3`, "No|Item|Tax|Cost\n1|Tea|2|3\nSum of all|||3"},
+		"rows under a subheading": {`
+Area      Units        Sum       Tax
+North           1
+Regions in the far south
+South                       20        2`, "Area|Units|Sum|Tax\nNorth|1\nRegions in the far south\nSouth||20|2"},
+		"two tables with no caption": {`
+Day     Meal     Cost
+Mon              1
+Tue     Jam      2
+
+Name        Town    Age      Job
+Ann                 40       Vet`, "Day|Meal|Cost\nMon||1\nTue|Jam|2\n\nName|Town|Age|Job\nAnn||40|Vet"},
 		"two tables": {`
 Ann      Bob
 1        2
@@ -80,8 +102,9 @@ func TestRightToLeftRowsStartOnTheRight(t *testing.T) {
 	got := read(slices.Concat(
 		at(0, 0, visual("מחיר")), at(50, 0, visual("מס")), at(100, 0, visual("כמות")), at(150, 0, visual("שם")),
 		at(0, 12, visual("זול")), at(100, 12, visual("אחד")),
+		at(0, 24, "12.50"), at(50, 24, "2"),
 	))
-	if want := "שם\tכמות\tמס\tמחיר\n\tאחד\t\tזול"; got != want {
+	if want := "שם\tכמות\tמס\tמחיר\n\tאחד\t\tזול\n\t\t2\t12.50"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

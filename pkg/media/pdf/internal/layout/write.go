@@ -21,8 +21,8 @@ func appendLines(text []byte, lines []*line) []byte {
 		} else {
 			text = append(text, strings.Repeat(" ", indents[i])...)
 		}
-		if l.hasRightToLeft() {
-			text = appendBidi(text, l, leftwards)
+		if l.leftwards || l.hasRightToLeft() {
+			text = appendBidi(text, l, leftwards || l.leftwards)
 		} else {
 			text = appendLine(text, l)
 		}
