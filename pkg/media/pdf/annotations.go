@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -69,14 +70,18 @@ type fields []field
 
 // redraw replaces what the fields draw with their values: ☑ or ☐, the options
 // that are chosen, or lines of text.
-func (all fields) redraw(glyphs []layout.Glyph) []layout.Glyph {
+func (all fields) redraw(drawn iter.Seq[layout.Glyph]) iter.Seq[layout.Glyph] {
+	if len(all) == 0 {
+		return drawn
+	}
+	glyphs := slices.Collect(drawn)
 	for _, f := range all {
 		glyphs = f.erase(glyphs)
 	}
 	for _, f := range all {
 		glyphs = f.draw(glyphs)
 	}
-	return glyphs
+	return slices.Values(glyphs)
 }
 
 func (f field) covers(g layout.Glyph) bool { return f.Contains(g.X+g.Width/2, g.Y+g.Size/3) }

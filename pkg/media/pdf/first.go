@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"runtime"
 	"slices"
@@ -56,14 +57,14 @@ func readFirst(ctx context.Context, data []byte, pages []page, filled bool) {
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
-			var memory scratch
+			var sheet layout.Page
 			options := reader.Options{Pages: stripes(len(pages), worker, workers), Concurrency: 1, IncludeAnnotations: true}
 			// After an error the rest stay unread, for the second reader.
 			_, _ = extract(ctx, data, options, func(p reader.Page) error {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				pages[p.Number-1] = memory.readPage(p, notes)
+				pages[p.Number-1] = readPage(p, &sheet, notes)
 				if total.Add(int64(len(pages[p.Number-1].text))) > maxTextBytes {
 					return errors.New("too much text")
 				}
@@ -97,44 +98,38 @@ func recoverAs(err *error) {
 	}
 }
 
-// scratch is the memory that a worker uses again for each page.
-type scratch struct {
-	glyphs []layout.Glyph
-	sheet  layout.Page
-}
-
-func (s *scratch) readPage(p reader.Page, a *annotator) page {
+func readPage(p reader.Page, sheet *layout.Page, a *annotator) page {
 	boxes, comments := annotations(p)
 	values, comments := a.improve(p.Number, len(boxes) > 0, comments)
 	paper := layout.Box(p.MediaBox)
 	if paper.MaxX <= paper.MinX || paper.MaxY <= paper.MinY {
 		paper = layout.Box{MaxX: 612, MaxY: 792} // as viewers assume
 	}
-	s.glyphs = values.redraw(appendShown(s.glyphs[:0], p.Glyphs, paper))
 	body, inBody := inset(paper, margin), false
-	for _, g := range s.glyphs {
+	for g := range values.redraw(onPaper(p.Glyphs, paper)) {
 		inBody = inBody || body.Contains(g.X, g.Y) && g.Text != " "
-		s.sheet.Add(g)
+		sheet.Add(g)
 	}
-	text := clean(s.sheet.Text(boxes))
+	text := clean(sheet.Text(boxes))
 	return page{
 		text: text, comments: comments, state: stateAfter(p.Warnings), hasImages: p.ImageCount > 0,
 		bare: !inBody && len(text) <= maxStampBytes,
 	}
 }
 
-// appendShown leaves out text that is off the paper, unless it ends a line that
+// onPaper leaves out text that is off the paper, unless it ends a line that
 // starts on it.
-func appendShown(glyphs []layout.Glyph, drawn []reader.Glyph, paper layout.Box) []layout.Glyph {
-	glyphs = slices.Grow(glyphs, len(drawn))
-	shown := false
-	for i := range drawn {
-		g := &drawn[i]
-		if shown = shown && g.Y == drawn[i-1].Y || paper.Contains(g.X, g.Y) || paper.Contains(g.X+g.Advance, g.Y+g.Size/2); shown {
-			glyphs = append(glyphs, layout.Glyph{Text: g.Text, X: g.X, Y: g.Y, DX: g.Direction.X, DY: g.Direction.Y, Width: g.Advance, Size: g.Size})
+func onPaper(drawn []reader.Glyph, paper layout.Box) iter.Seq[layout.Glyph] {
+	return func(yield func(layout.Glyph) bool) {
+		shown := false
+		for i := range drawn {
+			g := &drawn[i]
+			shown = shown && g.Y == drawn[i-1].Y || paper.Contains(g.X, g.Y) || paper.Contains(g.X+g.Advance, g.Y+g.Size/2)
+			if shown && !yield(layout.Glyph{Text: g.Text, X: g.X, Y: g.Y, DX: g.Direction.X, DY: g.Direction.Y, Width: g.Advance, Size: g.Size}) {
+				return
+			}
 		}
 	}
-	return glyphs
 }
 
 // inset shrinks a box by a share of its size on every side.
