@@ -79,7 +79,7 @@ func (b *bench) otherCodecs() {
 		return
 	}
 	table("WebP, HEIC and AVIF", fmt.Sprintf(`As peer / Attaché, with no target. The peer is sharp, set as for JPEG, after heic-decode for HEIC.
-		Attaché may use every core. A batch is the file %d times in one command.`, batch),
+		Attaché may use every core. A batch is the file %d times in one command. One run each, after one to warm up.`, batch),
 		"File", "CPU, warm peer / a batch", "CPU, a process a file", "Wall, a process a file", "Peak memory")
 	peer := b.startPeer()
 	defer peer.stop()

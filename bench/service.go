@@ -47,10 +47,11 @@ func (b *bench) firstPageImage() {
 }
 
 func (b *bench) expandLinked() {
-	const rounds, usual = 51, 50
+	const rounds, usual = 15, 50
 	table("Expand, linked", fmt.Sprintf(`Wall time of POST /v1/expand on attache serve, until the answer's last byte.
 		The files are distinct images and texts, already held and used today, and every one is sent whole.
-		Linear means that a reference costs at most 1.25 times what it does among %d. Medians of %d calls.`, usual, rounds),
+		Linear means that a reference costs at most 1.25 times what it does among %d.
+		A figure is the mean of as many calls as take 2,000 references, so that garbage collection counts in each. Medians of %d runs.`, usual, rounds),
 		"References", "Wall", "For each", "Target")
 	s := b.settled()
 	defer s.stop()
@@ -60,18 +61,24 @@ func (b *bench) expandLinked() {
 		}
 		return sample.Photo(20_000 + i)
 	})
-	var usualEach time.Duration
-	for _, n := range []int{1, usual, 200, wire.MaxRefs} {
-		call, judged := s.expandCall(refs[:n], wire.DeliveryLinked), ""
+	counts := []int{usual, 200, wire.MaxRefs}
+	var runs []contender
+	for _, n := range counts {
+		call := s.expandCall(refs[:n], wire.DeliveryLinked)
 		whole(call())
-		c := race(rounds, timed(func() { call() }))[0]
-		each := c.per(n).Wall
+		runs = append(runs, timed(func() {
+			for range wire.MaxRefs / n {
+				call()
+			}
+		}))
+	}
+	costs := race(rounds, runs...)
+	for i, n := range counts {
+		oneCall, judged := costs[i].per(wire.MaxRefs/n).Wall, verdict("linear", ratio(costs[i].Wall, costs[0].Wall) <= 1.25)
 		if n == usual {
-			usualEach, judged = each, verdict("under 10 ms", c.Wall < 10*time.Millisecond)
-		} else if n > usual {
-			judged = verdict("linear", ratio(each, usualEach) <= 1.25)
+			judged = verdict("under 10 ms", oneCall < 10*time.Millisecond)
 		}
-		row(fmt.Sprint(n), millis(c.Wall), fmt.Sprintf("%d µs", each.Microseconds()), judged)
+		row(fmt.Sprint(n), millis(oneCall), fmt.Sprintf("%d µs", costs[i].per(wire.MaxRefs).Wall.Microseconds()), judged)
 	}
 }
 

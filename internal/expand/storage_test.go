@@ -16,7 +16,6 @@ import (
 
 	"github.com/attache/attache/internal/config"
 	"github.com/attache/attache/internal/expand"
-	"github.com/attache/attache/internal/job"
 	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/internal/observe"
 	"github.com/attache/attache/internal/store"
@@ -74,10 +73,10 @@ func newService(t *testing.T) (*expand.Service, *counter) {
 		Region: "us-east-1", BaseEndpoint: new("http://127.0.0.1:9"), HTTPClient: count,
 		Credentials: credentials.NewStaticCredentialsProvider("dummy", "dummy", ""),
 	})
-	return &expand.Service{Deps: job.Deps{
+	return &expand.Service{
 		Settings: settings, Catalogue: catalogue, Observer: observe.New(slog.DiscardHandler),
 		Records: store.NewRecords(count, settings.Rules), Objects: bucket.New(client, "files"),
-	}}, count
+	}, count
 }
 
 func addImage(t *testing.T, records *store.Records, user ledger.UserID) string {

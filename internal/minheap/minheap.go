@@ -1,4 +1,4 @@
-// Package minheap, once imported, lets the heap reach 24 MiB between garbage
+// Package minheap lets an importer's heap reach 24 MiB between garbage
 // collections, where Go's own minimum is 4. Larger heaps are paced as usual.
 //
 // Starting the command and preparing a photo allocate less than that, and would
