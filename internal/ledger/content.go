@@ -125,10 +125,11 @@ func (tx *Tx) Reject(id, sha string, refusal *media.Refusal) {
 	}
 }
 
-// shareable is false for a failed extraction, so that uploading the file again
-// tries again.
+// shareable is false for an extraction that failed or ran out of time, so that
+// uploading the file again tries again.
 func shareable(facts media.Facts) bool {
-	return !slices.ContainsFunc(facts.Warnings, func(w media.Warning) bool { return w.Code == media.WarnTextUnreadable })
+	failed := func(w media.Warning) bool { return w.Code == media.WarnTextUnreadable }
+	return !facts.OutOfTime && !slices.ContainsFunc(facts.Warnings, failed)
 }
 
 func (tx *Tx) dropLease(id, sha string) bool {

@@ -147,6 +147,28 @@ func TestGeminiCopyIsKept47HoursAndAwaited15Minutes(t *testing.T) {
 	})
 }
 
+func TestFailedExtractionIsTriedAgainOnlyByANewUpload(t *testing.T) {
+	s := newService(t)
+	for sha, c := range map[string]struct {
+		facts media.Facts
+		want  ledger.Turn
+	}{
+		"sound":       {media.Facts{Warnings: []media.Warning{{Code: media.WarnTextIncomplete}}}, ledger.Settled},
+		"unreadable":  {media.Facts{Warnings: []media.Warning{{Code: media.WarnTextUnreadable}}}, ledger.Prepare},
+		"out-of-time": {media.Facts{OutOfTime: true}, ledger.Prepare},
+	} {
+		first, second := s.announce(1).ID, s.announce(1).ID
+		s.apply(func(tx *ledger.Tx) { tx.Finish(first, sha, c.facts, accept) })
+		var repeat, again ledger.Turn
+		s.apply(func(tx *ledger.Tx) {
+			repeat, again = tx.Claim(first, sha, time.Time{}, accept), tx.Claim(second, sha, time.Time{}, accept)
+		})
+		if repeat != ledger.Settled || again != c.want {
+			t.Errorf("%s: a repeated event gets turn %d, and a new upload %d", sha, repeat, again)
+		}
+	}
+}
+
 // interrupted is a table that runs a function after its next Get.
 type interrupted struct {
 	store.Table

@@ -45,6 +45,9 @@ type Facts struct {
 	Model *Object `json:"model,omitempty"`
 	// Text is absent when the file has none, or it could not be read.
 	Text *Text `json:"text,omitempty"`
+	// OutOfTime says that reading stopped at its deadline, so that another try
+	// might get further.
+	OutOfTime bool `json:"out_of_time,omitempty"`
 
 	Warnings []Warning `json:"warnings,omitempty"`
 }

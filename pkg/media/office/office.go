@@ -61,5 +61,7 @@ func prepare(data []byte, mime string, maxBytes int, deadline time.Time) (media.
 	case err != nil:
 		return media.Prepared{}, err
 	}
-	return w.Prepared(), nil
+	prepared := w.Prepared()
+	prepared.Facts.OutOfTime = errors.Is(file.Err(), archive.ErrDeadline)
+	return prepared, nil
 }

@@ -53,6 +53,7 @@ func prepare(ctx context.Context, data []byte) (media.Prepared, error) {
 	if err := readSecond(ctx, data, pages); err != nil {
 		return media.Prepared{}, err
 	}
+	facts.OutOfTime = ctx.Err() != nil
 	return assemble(facts, pages)
 }
 

@@ -215,7 +215,7 @@ func TestOutOfTimeIsReadyWithAWarning(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	got, err := prepare(ctx, pagesOf(say("One"), say("Two")).bytes())
-	if err != nil || got.Text != nil || got.Facts.Pages != 2 || warningCodes(got.Facts) != media.WarnTextUnreadable {
+	if err != nil || got.Text != nil || got.Facts.Pages != 2 || !got.Facts.OutOfTime || warningCodes(got.Facts) != media.WarnTextUnreadable {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
