@@ -130,7 +130,9 @@ func isWhole(h *fixture.History, item policy.Item, ref wire.Ref) bool {
 	first := content[0].Object
 	switch facts.Kind {
 	case media.KindImage:
-		return len(facts.Warnings) == 0 && ref.Read["crop"] == nil
+		crop, _ := ref.Read["crop"].([]any)
+		uncropped := crop == nil || crop[0] == 0 && crop[1] == 0 && crop[2].(int) >= facts.Width && crop[3].(int) >= facts.Height
+		return len(facts.Warnings) == 0 && uncropped
 	case media.KindPDF:
 		if item.As == wire.AsPageImages {
 			return len(content) == facts.Pages

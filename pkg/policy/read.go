@@ -117,7 +117,11 @@ func (m *mention) parseLines(value any) (media.Range, error) {
 	if m.Facts.Text == nil {
 		return media.Range{}, m.lacks("text")
 	}
-	return parseRange("lines", value, m.Facts.Text.Lines)
+	lines, err := parseRange("lines", value, m.Facts.Text.Lines)
+	if m.Facts.Text.Lines == 1 {
+		return media.Range{}, err // Its only line is the file.
+	}
+	return lines, err
 }
 
 // parseRange reads "3-5", "3", "3-" or a number, and stops it at total.

@@ -75,12 +75,14 @@ func TestAReadOfEverythingIsNotCalledAPart(t *testing.T) {
 	wantTold(t, c.attach(note).read(note, arguments(t, `{"lines":"1-9"}`)), `<file name="a.txt" id="att_3">`, "{text}", "</file>")
 }
 
-func TestAPreviewOfOneLongLineNamesTheNextCall(t *testing.T) {
+func TestOneLongLineCanBeReadWhole(t *testing.T) {
 	c := newChat(t, opus)
 	c.ReadTool = true
-	if got := told(c.attach(c.Text("min.json", 1, 60_000)).last()); !strings.Contains(got, `{"id":"att_0","lines":"1"}`) {
+	id := c.Text("min.json", 1, 200_000)
+	if got := told(c.attach(id).last()); !strings.Contains(got, `{"id":"att_0","lines":"1"}`) {
 		t.Errorf("the model gets %s", got)
 	}
+	wantTold(t, c.read(id, arguments(t, `{"lines":"1"}`)), `<file name="min.json" id="att_0">`, "{text}", "</file>")
 }
 
 func TestABadArgumentBecomesANoteThatCorrectsIt(t *testing.T) {

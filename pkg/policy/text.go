@@ -26,9 +26,10 @@ func (l *ladder) offerText(pdf *pdfText) {
 	switch {
 	case t == nil:
 		l.ruleOut("it has no readable text")
-	case l.read.narrows() || l.reading && l.long():
+	// One long line cannot be read in parts, so a read gets all that is ever sent.
+	case l.read.narrows() || l.reading && l.long() && t.Lines > 1:
 		l.offerRead(pdf)
-	case l.previews():
+	case l.previews() && !l.reading:
 		l.offer(l.passage(wire.AsPreview, t.Preview, whyLong, pdf))
 	default:
 		f := l.passage(wire.AsText, t.Sent, whySent, pdf)
