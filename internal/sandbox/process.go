@@ -117,6 +117,10 @@ func (p *process) ranOutOfMemory() bool { return p.stderr.seen }
 type memoryWatch struct{ seen bool }
 
 func (w *memoryWatch) Write(p []byte) (int, error) {
-	w.seen = w.seen || bytes.Contains(p, []byte("out of memory")) || bytes.Contains(p, []byte("cannot allocate memory"))
+	// The collector does not check that it got memory for its span queue, and
+	// faults there instead.
+	for _, sign := range []string{"out of memory", "cannot allocate memory", "runtime.(*spanQueue)"} {
+		w.seen = w.seen || bytes.Contains(p, []byte(sign))
+	}
 	return len(p), nil
 }
