@@ -24,7 +24,7 @@ OFFLINE := AWS_ACCESS_KEY_ID=dummy AWS_SECRET_ACCESS_KEY=dummy AWS_SESSION_TOKEN
 
 export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
 
-.PHONY: zips synth bootstrap deploy test-aws test-localstack bench-cold-start sam-invoke aws-tools assemblies
+.PHONY: zips synth bootstrap deploy test-aws test-localstack sam-invoke aws-tools assemblies
 
 build: zips
 
@@ -53,9 +53,6 @@ LOCALSTACK ?= http://127.0.0.1:4566
 
 test-localstack: $(CDK_DIR)/cdk $(RIE_DIR)/aws-lambda-rie assemblies
 	ATTACHE_TEST_ENDPOINT=$(LOCALSTACK) $(AWS_TEST) -run '^TestStack$$' ./infra/stacktest
-
-bench-cold-start: aws-tools assemblies
-	$(AWS_TEST) -run '^$$' -bench ColdStart -benchtime 100x ./infra/stacktest
 
 # make sam-invoke EVENT=events/process/s3-test.json SAM_FLAGS='--env-vars env.json'
 EVENT ?= events/process/s3-test.json

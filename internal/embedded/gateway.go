@@ -26,6 +26,7 @@ import (
 	"github.com/versity/versitygw/s3err"
 	"github.com/versity/versitygw/s3response"
 
+	"github.com/attache/attache/internal/store"
 	"github.com/attache/attache/internal/store/bucket"
 )
 
@@ -133,6 +134,9 @@ func (b backend) PutObject(ctx context.Context, in s3response.PutObjectInput) (s
 		}
 		if info.Size() != aws.ToInt64(in.ContentLength) {
 			return s3err.GetAPIError(s3err.ErrIncompleteBody)
+		}
+		if strings.HasPrefix(*in.Key, store.ResultsPrefix) {
+			return nil // an answer is fetched at once, and can be asked for again
 		}
 		return staged.Sync()
 	})
