@@ -45,7 +45,7 @@ type folder struct {
 }
 
 func openFolder(options Options) (_ *folder, err error) {
-	f := &folder{Deps: job.Deps{Settings: options.Settings, Gemini: options.Gemini, Observer: observe.New(slog.DiscardHandler)}}
+	f := &folder{Settings: options.Settings, Gemini: options.Gemini, Observer: observe.New(slog.DiscardHandler)}
 	if options.Logger != nil {
 		f.Observer = observe.New(options.Logger.Handler())
 	}

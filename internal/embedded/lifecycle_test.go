@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"net/http"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -125,6 +126,30 @@ func TestDeletionLeavesNothingAfterTwoHours(t *testing.T) {
 
 	wantReport(t, pruneIn(t, server, 2*time.Hour, nil), prune.Report{Orphaned: 4, Conversations: 1, Users: 1, Purged: 8})
 	wantNothingStored(t, server.Dir, erased.User, other.User)
+}
+
+func TestLostObjectsBecomeNotesAndALostBucketIsAnOutage(t *testing.T) {
+	server := servetest.Start(t, servetest.Options{})
+	user := target(server).NewUser(t)
+	ids := user.UploadSamples()
+	for _, path := range storedObjects(t, server.Dir) {
+		if !strings.Contains(path, ids[2]) && os.Remove(path) != nil {
+			t.Fatalf("%s cannot be removed", path)
+		}
+	}
+	req := e2e.Request(ids...)
+	req.Refs = append(req.Refs, wire.Ref{ID: ids[1], Turn: 6, In: wire.InToolResult, Read: map[string]any{"find": "fog"}})
+	for i, item := range user.Expand(req).Items {
+		if want := []wire.As{wire.AsNote, wire.AsNote, wire.AsText, wire.AsNote}[i]; item.As != want {
+			t.Errorf("item %d goes as %s, want %s", i, item.As, want)
+		}
+	}
+
+	bucket := filepath.Join(server.Dir, "objects", "files")
+	if err := os.Rename(bucket, bucket+"-away"); err != nil {
+		t.Fatal(err)
+	}
+	user.Call("POST", "/v1/expand", req).Problem(http.StatusServiceUnavailable, wire.CodeUnavailable)
 }
 
 func TestFolderIsPrivateAndLogsHoldNoSecrets(t *testing.T) {

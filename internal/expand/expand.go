@@ -6,9 +6,11 @@ package expand
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/attache/attache/internal/job"
@@ -52,11 +54,7 @@ func (s *Service) Expand(ctx context.Context, user ledger.UserID, req wire.Expan
 	if err := c.gather(ctx, req); err != nil {
 		return nil, err
 	}
-	plan, supplies, err := c.plan(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	expansion, answer, err := c.build(ctx, plan, supplies, req.Delivery)
+	expansion, answer, err := c.answer(ctx, req)
 	if err == nil && !fitsLambda(answer) {
 		answer, err = c.store(ctx, answer)
 	}
@@ -65,6 +63,31 @@ func (s *Service) Expand(ctx context.Context, user ledger.UserID, req wire.Expan
 	}
 	return answer, err
 }
+
+// answer starts over without a file whose bytes turn out to be lost, as after a
+// mistake in the bucket. No retry would bring them back.
+func (c *call) answer(ctx context.Context, req wire.ExpandRequest) (wire.Expansion, []byte, error) {
+	for {
+		plan, supplies, err := c.plan(ctx, req)
+		if err != nil {
+			return wire.Expansion{}, nil, err
+		}
+		expansion, answer, err := c.build(ctx, plan, supplies, req.Delivery)
+		lost, ok := errors.AsType[lostError](err)
+		if !ok {
+			return expansion, answer, err
+		}
+		c.Log.ErrorContext(ctx, "object lost", "user", c.user, "id", lost.file)
+		c.Count(ctx, observe.Outages, 1)
+		c.files[lost.file] = policy.File{ID: lost.file, Name: c.files[lost.file].Name, Absence: noLongerStored}
+	}
+}
+
+const noLongerStored = "it is no longer stored"
+
+type lostError struct{ file string }
+
+func (e lostError) Error() string { return e.file + ": " + noLongerStored }
 
 // plan starts over when a provider turns out not to take a file, since the file
 // then leaves room for others.
@@ -94,9 +117,15 @@ func (c *call) plan(ctx context.Context, req wire.ExpandRequest) (*policy.Plan, 
 // build makes the linked answer, and from it the inline one as a client would.
 func (c *call) build(ctx context.Context, plan *policy.Plan, supplies parts.Supplies, delivery string) (expansion wire.Expansion, answer []byte, err error) {
 	if delivery != wire.DeliveryLinked {
-		expansion = parts.Build(plan, supplies, c.key)
+		// Each blob's URL stands for its file and its key.
+		expansion = parts.Build(plan, supplies, func(id string, object media.Object) string { return id + " " + c.key(id, object) })
 		answer, err = expansion.AppendInlineJSON(ctx, nil, func(ctx context.Context, blob wire.Blob) ([]byte, error) {
-			return store.ReadObject(ctx, c.Objects, blob.URL)
+			id, key, _ := strings.Cut(blob.URL, " ")
+			data, err := store.ReadObject(ctx, c.Objects, key)
+			if errors.Is(err, store.ErrNoObject) {
+				err = lostError{id}
+			}
+			return data, err
 		})
 		return expansion, answer, err
 	}

@@ -55,7 +55,7 @@ func (c *call) rendition(ctx context.Context, need policy.Need) (outcome media.R
 	case err == nil:
 		return outcome, json.Unmarshal(data, &outcome)
 	case errors.Is(err, store.ErrNoObject): // process makes nothing for a file that is gone
-		return media.Rendered{Refusal: media.Refuse(media.UploadMissing, "the file has been deleted")}, nil
+		return media.Rendered{Refusal: media.Refuse(media.UploadMissing, noLongerStored)}, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return outcome, notReady(c.files[need.FileID].Name, "a view of the file is still being made", 2)
 	}

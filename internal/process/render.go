@@ -26,6 +26,10 @@ func (s *Service) render(ctx context.Context, place store.Place, content *ledger
 		source = place.Object(content.Facts.Text.Whole.SHA256, content.SHA256)
 	}
 	data, err := store.ReadObject(ctx, s.Objects, source)
+	if errors.Is(err, store.ErrNoObject) {
+		s.Log.ErrorContext(ctx, "object lost", "user", place.User, "id", place.Bundle)
+		return nil // with no outcome stored, expand gives a note
+	}
 	if err != nil {
 		return err
 	}
