@@ -108,6 +108,7 @@ func TestReadingOrder(t *testing.T) {
 		},
 		"a stamp up the margin":  {[][]Glyph{changed(at(0, 0, "copy"), func(g *Glyph) { g.X, g.Y, g.DX, g.DY = -30, g.X, 0, 1 }), at(0, 0, "the text")}, "the text\n\ncopy"},
 		"upright glyphs stacked": {[][]Glyph{changed(slices.Concat(column(20, 0, "春", "の", "海"), column(0, 0, "夏", "の", "山")), func(g *Glyph) { g.Y /= 1.2 })}, "春の海\n夏の山"},
+		"a stack between lines":  {[][]Glyph{at(0, 0, "Spring"), changed(column(0, 60, "春", "の", "海"), func(g *Glyph) { g.Y /= 1.2 }), at(0, 12, "at sea")}, "Spring\nat sea\n\n春の海"},
 		"Hebrew":                 {[][]Glyph{at(0, 0, visual("שלום עולם."))}, "שלום עולם."},
 		"Hebrew drawn leftwards": {[][]Glyph{reversed(at(0, 0, visual("שלום עולם.")))}, "שלום עולם."},
 		"Latin and numbers in Hebrew": {

@@ -151,22 +151,22 @@ func turnBoxes(boxes []Box, turn int) []Box {
 // glyphs, one below another, as browsers and word processors do.
 func (p *Page) turnStacks() {
 	const shortest = 3
-	glyphs, kept := p.turned[rightwards], 0
+	glyphs := p.turned[rightwards]
+	kept, upright := glyphs[:0], 0 // upright is the first glyph after the last stack
 	for start, end := 0, 1; start < len(glyphs); start, end = end, end+1 {
 		for end < len(glyphs) && isStacked(&glyphs[end-1], &glyphs[end]) {
 			end++
 		}
+		if end-start < shortest {
+			continue
+		}
 		for _, g := range glyphs[start:end] {
-			if end-start < shortest {
-				glyphs[kept] = g
-				kept++
-				continue
-			}
 			g.x, g.y, g.width = g.y-g.size, -g.x, g.size
 			p.turned[downwards] = append(p.turned[downwards], g)
 		}
+		kept, upright = append(kept, glyphs[upright:start]...), end
 	}
-	p.turned[rightwards] = glyphs[:kept]
+	p.turned[rightwards] = append(kept, glyphs[upright:]...)
 }
 
 func isStacked(above, below *glyph) bool {

@@ -13,17 +13,20 @@ import (
 // tidy drops text that was drawn twice, for a bold face or a shadow, joins
 // accents to their letters and marks exponents. It works in place.
 func tidy(glyphs []glyph) []glyph {
-	kept := glyphs[:1]
+	kept := 1
 	for i := 1; i < len(glyphs); i++ {
-		g, last := &glyphs[i], &kept[len(kept)-1]
-		if n := repeats(kept, glyphs[i:]); n > 0 {
+		g, last := &glyphs[i], &glyphs[kept-1]
+		if n := repeats(glyphs[:kept], glyphs[i:]); n > 0 {
 			i += n - 1
 		} else if !joinAccent(last, g) {
 			raiseExponent(last, g)
-			kept = append(kept, *g)
+			if kept < i {
+				glyphs[kept] = *g
+			}
+			kept++
 		}
 	}
-	return kept
+	return glyphs[:kept]
 }
 
 // closeLetterSpacing keeps a word that is set w i d e in one piece. It needs a
