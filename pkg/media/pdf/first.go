@@ -65,6 +65,9 @@ func readFirst(ctx context.Context, data []byte, pages []page, filled bool) {
 					return err
 				}
 				pages[p.Number-1] = readPage(p, &sheet, notes)
+				// With every core busy, a collection would wait for a worker to be
+				// preempted, and keep all the glyphs that were made meanwhile.
+				runtime.Gosched()
 				if total.Add(int64(len(pages[p.Number-1].text))) > maxTextBytes {
 					return errors.New("too much text")
 				}
