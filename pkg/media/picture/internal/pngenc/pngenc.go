@@ -2,18 +2,13 @@
 package pngenc
 
 import (
-	"bytes"
 	"encoding/binary"
-
-	"github.com/klauspost/compress/flate"
 
 	"github.com/attache/attache/pkg/media/picture/internal/adler"
 	"github.com/attache/attache/pkg/media/picture/internal/chunk"
+	"github.com/attache/attache/pkg/media/picture/internal/deflate"
 	"github.com/attache/attache/pkg/media/picture/internal/plane"
 )
-
-// level is the best that costs about the same as the fastest.
-const level = 2
 
 // A filter's number begins each row.
 const (
@@ -24,8 +19,7 @@ const (
 // Encode writes a plane of 1 or 3 channels. It gives up, and returns nil, as
 // soon as the file passes maxBytes.
 func Encode(p plane.Plane, maxBytes int) []byte {
-	e := encoder{Plane: p, line: make([]byte, 1+len(p.Row(0)))}
-	e.deflater, _ = flate.NewWriter(nil, level) // Only a wrong level is an error.
+	e := encoder{Plane: p, deflater: deflate.NewWriter(), line: make([]byte, 1+len(p.Row(0)))}
 
 	// Capacity that is never written to costs nothing.
 	file := append(make([]byte, 0, min(maxBytes, len(p.Pix))+128<<10), chunk.Signature...)
@@ -40,7 +34,7 @@ func Encode(p plane.Plane, maxBytes int) []byte {
 
 type encoder struct {
 	plane.Plane
-	deflater *flate.Writer
+	deflater *deflate.Writer
 	line     []byte
 }
 
@@ -57,13 +51,11 @@ func (e *encoder) appendHeader(file []byte) []byte {
 func (e *encoder) chooseFilter(scratch []byte) byte {
 	const sampleEvery = 40
 	size := func(filter byte) int {
-		out := bytes.NewBuffer(scratch[len(scratch):])
-		e.deflater.Reset(out)
+		e.deflater.Reset(scratch[len(scratch):])
 		for y := min(sampleEvery, e.Height) / 2; y < e.Height; y += sampleEvery {
 			e.deflate(y, filter)
 		}
-		_ = e.deflater.Close() // A buffer cannot fail.
-		return out.Len()
+		return len(e.deflater.Finish())
 	}
 	if size(filterUp) < size(filterNone) {
 		return filterUp
@@ -74,15 +66,13 @@ func (e *encoder) chooseFilter(scratch []byte) byte {
 // appendPixels writes the zlib stream itself, so as to use the fast checksum.
 func (e *encoder) appendPixels(file []byte, filter byte, maxBytes int) []byte {
 	const zlibHeader = "\x78\x01"
-	out := bytes.NewBuffer(append(file, zlibHeader...))
-	e.deflater.Reset(out)
+	e.deflater.Reset(append(file, zlibHeader...))
 	sum := adler.Empty
-	for y := 0; y < e.Height && out.Len() <= maxBytes; y++ {
+	for y := 0; y < e.Height && e.deflater.Len() <= maxBytes; y++ {
 		e.deflate(y, filter)
 		sum = sum.Add(e.line)
 	}
-	_ = e.deflater.Close() // A buffer cannot fail.
-	return binary.BigEndian.AppendUint32(out.Bytes(), uint32(sum))
+	return binary.BigEndian.AppendUint32(e.deflater.Finish(), uint32(sum))
 }
 
 func (e *encoder) deflate(y int, filter byte) {
@@ -92,7 +82,7 @@ func (e *encoder) deflate(y int, filter byte) {
 	} else {
 		copy(e.line[1:], e.Row(y))
 	}
-	_, _ = e.deflater.Write(e.line) // A buffer cannot fail.
+	e.deflater.WriteRow(e.line)
 }
 
 // subtract takes 8 bytes at a time. Their top bits are set aside, so that no

@@ -53,6 +53,16 @@ func TestPhotographsAreFiltered(t *testing.T) {
 	}
 }
 
+func TestABlankPageTakesAlmostNothing(t *testing.T) {
+	p := plane.New(1568, 1100, 3)
+	for i := range p.Pix {
+		p.Pix[i] = 0xff
+	}
+	if size := len(pngenc.Encode(p, 1<<30)); size > 10_000 {
+		t.Errorf("%d bytes", size)
+	}
+}
+
 func BenchmarkEncode(b *testing.B) {
 	p := planeOf(picturetest.Scene(1568, 1176), 3)
 	for b.Loop() {

@@ -1,0 +1,96 @@
+package deflate
+
+import (
+	"bytes"
+	"compress/flate"
+	"io"
+	"slices"
+	"testing"
+
+	"github.com/attache/attache/pkg/media/picture/internal/picturetest"
+)
+
+// roundTrip has the standard library read the stream, and returns its size.
+func roundTrip(t *testing.T, w *Writer, data []byte, rowBytes int) int {
+	t.Helper()
+	w.Reset(nil)
+	for row := range slices.Chunk(data, rowBytes) {
+		w.WriteRow(row)
+	}
+	stream := w.Finish()
+	rest := bytes.NewReader(stream)
+	got, err := io.ReadAll(flate.NewReader(rest))
+	if err != nil || !bytes.Equal(got, data) || rest.Len() > 0 {
+		t.Fatalf("%d bytes in rows of %d came back as %d others, with %d unread: %v", len(data), rowBytes, len(got), rest.Len(), err)
+	}
+	return len(stream)
+}
+
+func noise(size int) []byte {
+	r, data := picturetest.Random(), make([]byte, size)
+	for i := range data {
+		data[i] = byte(r.Uint32())
+	}
+	return data
+}
+
+func TestRepeatsOfEveryLengthAndDistanceComeBack(t *testing.T) {
+	r, w := picturetest.Random(), NewWriter()
+	upToBits := func(n int) int { return 1 + r.IntN(1<<r.IntN(n+1)) }
+	for range 200 {
+		data := []byte{0}
+		for size, values := upToBits(20), upToBits(8); len(data) < size; {
+			for range upToBits(6) {
+				data = append(data, byte(r.IntN(values)))
+			}
+			distance := min(upToBits(17), len(data))
+			for range upToBits(10) {
+				data = append(data, data[len(data)-distance])
+			}
+		}
+		roundTrip(t, w, data, upToBits(20))
+	}
+}
+
+func TestAMatchReachesAsFarAsTheFormatAllows(t *testing.T) {
+	const rows, farthest = 20, 32 << 10
+	for rowBytes, reached := range map[int]bool{farthest: true, farthest + 1: false, lap: false} {
+		size := roundTrip(t, NewWriter(), bytes.Repeat(noise(rowBytes), rows), rowBytes)
+		if small := size < 2*rowBytes; small != reached {
+			t.Errorf("%d equal rows of %d bytes take %d", rows, rowBytes, size)
+		}
+	}
+}
+
+func TestCodesAreCompleteAndNoLongerThanAllowed(t *testing.T) {
+	// Counts that double make the deepest tree.
+	var doubling [19]uint32
+	for i := range doubling {
+		doubling[i] = 1 << i
+	}
+	for _, counts := range [][]uint32{doubling[:], {0, 0, 0}, {0, 0, 9}} {
+		for _, longest := range []uint8{7, 15} {
+			codes, covered := make([]code, len(counts)), 0
+			assignCodes(codes, counts, longest)
+			for symbol, c := range codes {
+				if c.length > longest || c.length == 0 && counts[symbol] > 0 {
+					t.Fatalf("%v within %d bits: symbol %d has %d", counts, longest, symbol, c.length)
+				}
+				if c.length > 0 {
+					covered += 1 << (longest - c.length)
+				}
+			}
+			if covered != 1<<longest {
+				t.Errorf("%v: the codes cover %d of %d", counts, covered, 1<<longest)
+			}
+		}
+	}
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	f.Add([]byte{}, uint16(0))
+	f.Add(make([]byte, 1000), uint16(300))
+	f.Add(noise(100), uint16(7))
+	w := NewWriter()
+	f.Fuzz(func(t *testing.T, data []byte, samples uint16) { roundTrip(t, w, data, 1+int(samples)) })
+}
