@@ -41,6 +41,8 @@ func start(options Options) (*process, error) {
 	// In its own group, so that Ctrl-C does not look like a crash.
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err = errors.Join(errTo, errFrom); err == nil {
+		widen(childReads)
+		widen(childWrites)
 		err = p.cmd.Start()
 	}
 	if err != nil {
