@@ -26,6 +26,9 @@ const (
 	maxTime      = 12 * time.Second
 )
 
+// usualExpansion is the most by which ordinary text outgrows its zipped file.
+const usualExpansion = 5
+
 var errTooLong = errors.New("office: the text is too long")
 
 // Prepare extracts the text of an Office file of the given type. An error is a
@@ -40,6 +43,7 @@ func prepare(data []byte, mime string, maxBytes int, deadline time.Time) (media.
 		return media.Prepared{}, err
 	}
 	w := markdown.NewWriter(maxBytes, func() { file.Stop(errTooLong) })
+	w.Reserve(usualExpansion * len(data))
 	switch mime {
 	case media.DOCX:
 		docx.Read(file, w)

@@ -51,6 +51,10 @@ func NewWriter(maxBytes int, onFull func()) *Writer {
 	return &Writer{maxBytes: maxBytes - stopRoom, onFull: onFull, noteCounts: map[NoteKind]int{}}
 }
 
+// Reserve makes room for so many bytes, before anything is written. Room that
+// goes unused is never touched, so it costs less than growing by copies.
+func (w *Writer) Reserve(size int) { w.out = *bytes.NewBuffer(make([]byte, 0, min(size, w.maxBytes))) }
+
 // Prepared returns what has been written.
 func (w *Writer) Prepared() media.Prepared {
 	w.writeNotes()
