@@ -26,7 +26,6 @@ import (
 	"github.com/versity/versitygw/s3err"
 	"github.com/versity/versitygw/s3response"
 
-	"github.com/attache/attache/internal/store"
 	"github.com/attache/attache/internal/store/bucket"
 )
 
@@ -134,9 +133,6 @@ func (b backend) PutObject(ctx context.Context, in s3response.PutObjectInput) (s
 		}
 		if info.Size() != aws.ToInt64(in.ContentLength) {
 			return s3err.GetAPIError(s3err.ErrIncompleteBody)
-		}
-		if strings.HasPrefix(*in.Key, store.ResultsPrefix) {
-			return nil // an answer is fetched at once, and can be asked for again
 		}
 		return staged.Sync()
 	})
