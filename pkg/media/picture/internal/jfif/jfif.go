@@ -38,9 +38,6 @@ const (
 // IsFrame reports whether the segment is a frame header, of any coding.
 func (m Marker) IsFrame() bool { return m&0xf0 == Baseline && (m&3 != 0 || m == Baseline) }
 
-// IsRestart reports whether the marker is one of the eight that divide a scan.
-func (m Marker) IsRestart() bool { return m&^7 == Restart0 }
-
 func (m Marker) hasBody() bool { return m < Restart0 || m > End }
 
 // Segment is a marker with its body, if it has one.
