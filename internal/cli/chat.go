@@ -120,7 +120,7 @@ func (c *chat) tell(e *wire.Expansion) {
 			continue
 		}
 		c.told[i] = item.Delivery
-		name := cmp.Or(c.names[strings.TrimPrefix(item.ID, wire.RefPrefix)], wire.ReadToolName)
+		name := cmp.Or(c.names[wire.ParseRef(item.ID)], wire.ReadToolName)
 		facts := slices.DeleteFunc([]string{describeForm(item.Delivery), item.Coverage, item.Reason}, func(s string) bool { return s == "" })
 		fmt.Fprintln(w, lookOf(w).dim(safeLine(name+": "+strings.Join(facts, "; "))))
 	}

@@ -53,14 +53,11 @@ func IsID(s string) bool {
 // IsUserID reports whether s has the shape of a UserID.
 func IsUserID(s string) bool { return len(s) == idLength && strings.Trim(s, alphabet) == "" }
 
-// ParseRef returns the id in a reference, which may also be a bare id.
-func ParseRef(ref string) string { return strings.TrimPrefix(ref, wire.RefPrefix) }
-
 // ParseRefs returns the distinct ids in references, in order.
 func ParseRefs(refs []string) []string {
 	ids, seen := make([]string, 0, len(refs)), make(map[string]bool, len(refs))
 	for _, ref := range refs {
-		if id := ParseRef(ref); !seen[id] {
+		if id := wire.ParseRef(ref); !seen[id] {
 			ids, seen[id] = append(ids, id), true
 		}
 	}

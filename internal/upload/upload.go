@@ -139,7 +139,7 @@ func (s *Service) Get(ctx context.Context, caller Caller, ref string, wait time.
 	var f *ledger.File
 	err := s.Records.Await(ctx, caller.User, wait, func() (done bool, err error) {
 		f, err = store.View(ctx, s.Records, caller.User, func(tx *ledger.Tx) (*ledger.File, error) {
-			return tx.File(ledger.ParseRef(ref), caller.Conversation), nil
+			return tx.File(wire.ParseRef(ref), caller.Conversation), nil
 		})
 		return f == nil || f.Status != wire.Pending, err
 	})
@@ -163,7 +163,7 @@ func (s *Service) Get(ctx context.Context, caller Caller, ref string, wait time.
 // Delete removes a file at once and for good.
 func (s *Service) Delete(ctx context.Context, caller Caller, ref string) error {
 	f, err := store.Update(ctx, s.Records, caller.User, func(tx *ledger.Tx) (*ledger.File, error) {
-		return tx.Remove(ledger.ParseRef(ref), caller.Conversation, caller.Browser)
+		return tx.Remove(wire.ParseRef(ref), caller.Conversation, caller.Browser)
 	})
 	if err == nil {
 		s.Audit(ctx, "delete", caller.User, []*ledger.File{f})

@@ -120,7 +120,7 @@ func (c *Client) Model(ctx context.Context, q ModelQuery) (model wire.Model, err
 }
 
 func attachmentPath(id string) string {
-	return "/v1/attachments/" + escapeSegment(strings.TrimPrefix(id, wire.RefPrefix))
+	return "/v1/attachments/" + escapeSegment(wire.ParseRef(id))
 }
 
 func recordPath(id string, models []string, wait string) string {

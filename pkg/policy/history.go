@@ -2,7 +2,6 @@ package policy
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
@@ -45,7 +44,7 @@ func (h *history) plan(refs []wire.Ref) []slot {
 		h.fold.turn = refs[0].Turn
 		nearResults := hasResults(refs[:n]) || h.mergesWithResults(previous)
 		for _, ref := range refs[:n] {
-			id := strings.TrimPrefix(ref.ID, wire.RefPrefix)
+			id := wire.ParseRef(ref.ID)
 			m := h.resolve(id, ref.Read)
 			m.inToolResult, m.besideToolResult = ref.In == wire.InToolResult, nearResults || ref.In == wire.AfterToolResult
 			s := h.place(m)

@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"strings"
 	"time"
 
 	"github.com/attache/attache/pkg/media"
@@ -19,6 +20,9 @@ const (
 
 // RefPrefix turns an id into the reference that a chat history keeps.
 const RefPrefix = "attachment:"
+
+// ParseRef returns the id in a reference, which may also be a bare id.
+func ParseRef(ref string) string { return strings.TrimPrefix(ref, RefPrefix) }
 
 // Status is how far a file has come.
 type Status string

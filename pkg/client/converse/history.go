@@ -3,7 +3,6 @@ package converse
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime/types"
 
@@ -71,7 +70,7 @@ func newResultRef(ref wire.Ref) resultRef {
 	return resultRef{&types.ToolResultContentBlockMemberText{Value: refText(ref.ID)}, ref}
 }
 
-func refText(id string) string { return wire.RefPrefix + strings.TrimPrefix(id, wire.RefPrefix) }
+func refText(id string) string { return wire.RefPrefix + wire.ParseRef(id) }
 
 // Expand returns the history with parts in place of its references, inserts
 // placed and stale reasoning dropped. It fills in req's Refs and Format, and
