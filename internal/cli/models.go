@@ -54,7 +54,7 @@ func describeModels(names []string) ([]wire.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	catalogue, err := policy.Load(settings.Profiles)
+	catalogue, err := settings.Catalogue()
 	if err != nil {
 		return nil, err
 	}

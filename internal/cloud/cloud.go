@@ -92,10 +92,7 @@ func httpClient() aws.HTTPClient {
 // start-up.
 func LoadSettings(getenv func(string) string) (config.Settings, *policy.Catalogue, error) {
 	settings, settingsErr := config.Load(getenv)
-	catalogue, err := policy.Load(settings.Profiles)
-	if err != nil {
-		err = fmt.Errorf("setting profiles (%s): %w", config.EnvName("profiles"), err)
-	}
+	catalogue, err := settings.Catalogue()
 	return settings, catalogue, errors.Join(settingsErr, err)
 }
 

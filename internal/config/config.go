@@ -14,6 +14,7 @@ import (
 
 	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/policy"
 )
 
 // Settings are the operator's choices.
@@ -22,8 +23,8 @@ type Settings struct {
 	Media   media.Limits
 	ledger.Rules
 	AllowedOrigins []string
-	// Profiles is JSON that adds or overrides model profiles. Package policy
-	// reads and checks it.
+	// Profiles is JSON that adds or overrides model profiles. Catalogue reads
+	// and checks it.
 	Profiles string
 }
 
@@ -98,10 +99,23 @@ func Load(getenv func(string) string) (Settings, error) {
 			continue
 		}
 		if err := s.apply(&loaded, value); err != nil {
-			errs = append(errs, fmt.Errorf("setting %s (%s): %w", s.name, EnvName(s.name), err))
+			errs = append(errs, invalid(s.name, err))
 		}
 	}
 	return loaded, errors.Join(errs...)
+}
+
+// Catalogue returns the model profiles, with the operator's own applied.
+func (s Settings) Catalogue() (*policy.Catalogue, error) {
+	catalogue, err := policy.Load(s.Profiles)
+	if err != nil {
+		return nil, invalid("profiles", err)
+	}
+	return catalogue, nil
+}
+
+func invalid(name string, err error) error {
+	return fmt.Errorf("setting %s (%s): %w", name, EnvName(name), err)
 }
 
 func number(least, most int, set func(*Settings, int)) func(*Settings, string) error {

@@ -21,7 +21,6 @@ import (
 	"github.com/attache/attache/internal/prune"
 	"github.com/attache/attache/internal/store"
 	"github.com/attache/attache/internal/store/bolt"
-	"github.com/attache/attache/pkg/policy"
 )
 
 // What a data folder holds.
@@ -49,8 +48,8 @@ func openFolder(options Options) (_ *folder, err error) {
 	if options.Logger != nil {
 		f.Observer = observe.New(options.Logger.Handler())
 	}
-	if f.Catalogue, err = policy.Load(options.Settings.Profiles); err != nil {
-		return nil, fmt.Errorf("setting profiles: %w", err)
+	if f.Catalogue, err = options.Settings.Catalogue(); err != nil {
+		return nil, err
 	}
 	if f.dir, err = privateDir(options.Dir); err != nil {
 		return nil, err
