@@ -55,6 +55,9 @@ func (s *Service) Expand(ctx context.Context, user ledger.UserID, req wire.Expan
 		return nil, err
 	}
 	expansion, answer, err := c.answer(ctx, req)
+	for errors.Is(err, errReplan) {
+		expansion, answer, err = c.answer(ctx, req)
+	}
 	if err == nil && !fitsLambda(answer) {
 		answer, err = c.store(ctx, answer)
 	}
@@ -64,55 +67,36 @@ func (s *Service) Expand(ctx context.Context, user ledger.UserID, req wire.Expan
 	return answer, err
 }
 
-// answer starts over without a file whose bytes turn out to be lost, as after a
-// mistake in the bucket. No retry would bring them back.
+// errReplan says that a file turned out not to be available as planned, and has
+// been marked so. A new plan gives its room to others.
+var errReplan = errors.New("a file cannot be sent as planned")
+
 func (c *call) answer(ctx context.Context, req wire.ExpandRequest) (wire.Expansion, []byte, error) {
-	for {
-		plan, supplies, err := c.plan(ctx, req)
-		if err != nil {
-			return wire.Expansion{}, nil, err
-		}
-		expansion, answer, err := c.build(ctx, plan, supplies, req.Delivery)
-		lost, ok := errors.AsType[lostError](err)
-		if !ok {
-			return expansion, answer, err
-		}
+	plan, err := c.Catalogue.Plan(req, c.files, c.Env())
+	if err != nil {
+		return wire.Expansion{}, nil, err
+	}
+	supplies, err := c.supply(ctx, plan)
+	if err != nil {
+		return wire.Expansion{}, nil, err
+	}
+	expansion, answer, err := c.build(ctx, plan, supplies, req.Delivery)
+	if lost, ok := errors.AsType[lostError](err); ok {
 		c.Log.ErrorContext(ctx, "object lost", "user", c.user, "id", lost.file)
 		c.Count(ctx, observe.Outages, 1)
 		c.files[lost.file] = policy.File{ID: lost.file, Name: c.files[lost.file].Name, Absence: noLongerStored}
+		err = errReplan
 	}
+	return expansion, answer, err
 }
 
 const noLongerStored = "it is no longer stored"
 
+// lostError names a file whose bytes are gone, as after a mistake in the
+// bucket. No retry would bring them back.
 type lostError struct{ file string }
 
 func (e lostError) Error() string { return e.file + ": " + noLongerStored }
-
-// plan starts over when a provider turns out not to take a file, since the file
-// then leaves room for others.
-func (c *call) plan(ctx context.Context, req wire.ExpandRequest) (*policy.Plan, parts.Supplies, error) {
-	for {
-		plan, err := c.Catalogue.Plan(req, c.files, c.Env())
-		if err != nil {
-			return nil, parts.Supplies{}, err
-		}
-		needs := plan.Needs()
-		uris, refused, err := c.providerCopies(ctx, needs)
-		if refused {
-			continue
-		}
-		if err != nil {
-			return nil, parts.Supplies{}, err
-		}
-		rendered, err := c.renditions(ctx, needs)
-		if err != nil {
-			return nil, parts.Supplies{}, err
-		}
-		supplies := parts.Supplies{Rendered: rendered, ProviderURIs: uris}
-		return plan, supplies, plan.CheckStrict(supplies)
-	}
-}
 
 // build makes the linked answer, and from it the inline one as a client would.
 func (c *call) build(ctx context.Context, plan *policy.Plan, supplies parts.Supplies, delivery string) (expansion wire.Expansion, answer []byte, err error) {

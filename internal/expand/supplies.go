@@ -14,9 +14,22 @@ import (
 	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/internal/store"
 	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/parts"
 	"github.com/attache/attache/pkg/policy"
 	"github.com/attache/attache/pkg/wire"
 )
+
+// supply gets all that a plan needs.
+func (c *call) supply(ctx context.Context, plan *policy.Plan) (supplies parts.Supplies, err error) {
+	needs := plan.Needs()
+	if supplies.ProviderURIs, err = c.providerCopies(ctx, needs); err != nil {
+		return supplies, err
+	}
+	if supplies.Rendered, err = c.renditions(ctx, needs); err != nil {
+		return supplies, err
+	}
+	return supplies, plan.CheckStrict(supplies)
+}
 
 // renditions reads the outcome of each rendition, and first has process make
 // those that do not exist.
@@ -53,7 +66,7 @@ func (c *call) rendition(ctx context.Context, need policy.Need) (outcome media.R
 	}
 	switch {
 	case err == nil:
-		return outcome, json.Unmarshal(data, &outcome)
+		err = json.Unmarshal(data, &outcome)
 	case errors.Is(err, store.ErrNoObject): // process makes nothing for a file that is gone
 		return media.Rendered{Refusal: media.Refuse(media.UploadMissing, noLongerStored)}, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
@@ -63,10 +76,10 @@ func (c *call) rendition(ctx context.Context, need policy.Need) (outcome media.R
 }
 
 // providerCopies finds the files' copies at Gemini, and starts those that are
-// missing. It marks the files that cannot be had there, and reports whether
-// there were any.
-func (c *call) providerCopies(ctx context.Context, needs []policy.Need) (uris map[policy.Need]string, refused bool, err error) {
-	uris = map[policy.Need]string{}
+// missing. It marks the files that cannot be had there, and fails with errReplan
+// if there were any.
+func (c *call) providerCopies(ctx context.Context, needs []policy.Need) (map[policy.Need]string, error) {
+	uris, refused := map[policy.Need]string{}, false
 	var waiting error
 	for _, need := range needs {
 		if !need.ProviderFile {
@@ -75,7 +88,7 @@ func (c *call) providerCopies(ctx context.Context, needs []policy.Need) (uris ma
 		status, err := c.wantCopy(ctx, need.FileID)
 		switch file := c.files[need.FileID]; {
 		case err != nil:
-			return nil, false, err
+			return nil, err
 		case status.URI != "":
 			uris[need] = status.URI
 		case status.Hopeless:
@@ -89,7 +102,10 @@ func (c *call) providerCopies(ctx context.Context, needs []policy.Need) (uris ma
 			waiting = cmp.Or(waiting, notReady(file.Name, "the file is being sent to Gemini", 5))
 		}
 	}
-	return uris, refused, waiting
+	if refused {
+		return nil, errReplan
+	}
+	return uris, waiting
 }
 
 func (c *call) wantCopy(ctx context.Context, id string) (ledger.CopyStatus, error) {

@@ -111,11 +111,9 @@ func (s *Service) admit(caller Caller, req wire.CreateRequest) (ledger.NewFile, 
 // bytes decide about every other.
 func refuseEarly(name string, size int64, limits media.Limits, target *policy.Target) *media.Refusal {
 	t, known := media.TypeByName(name)
-	switch {
-	case size == 0:
-		return limits.Admit(t.Kind, size)
-	case known && limits.Admit(t.Kind, size) != nil:
-		return limits.Admit(t.Kind, size)
+	switch refusal := limits.Admit(t.Kind, size); {
+	case refusal != nil && (known || size == 0):
+		return refusal
 	case size > limits.Largest():
 		return media.Refuse(media.TooLarge, "the file is %s, and no file may be above %s",
 			media.FormatSize(size), media.FormatSize(limits.Largest()))
