@@ -51,7 +51,16 @@ type decoding struct {
 	file     file
 	cacheDir string
 	blobs    [][]byte
+	// cpuBefore is what the child had used when the job began.
+	cpuBefore time.Duration
 }
+
+// errStarved keeps a busy machine from cutting a sound file short for good.
+var errStarved = errors.New("the reader ran out of time while it waited for a core")
+
+// starved reports whether a deadline that stood for so much work came well
+// before the job had done it.
+func (d *decoding) starved(work time.Duration) bool { return sandbox.CPUTime()-d.cpuBefore < work*3/4 }
 
 // handle lets a decoder's panic end the child, which the parent reports.
 func (d *decoding) handle(encoded []byte) ([][]byte, error) {
@@ -59,7 +68,7 @@ func (d *decoding) handle(encoded []byte) ([][]byte, error) {
 		return nil, err
 	}
 	d.file.encoding, d.file.limits, d.file.readingTime = d.Encoding, d.Limits, d.ReadingTime
-	d.Left = d.Allowance
+	d.Left, d.cpuBefore = d.Allowance, sandbox.CPUTime()
 	err := d.run()
 	if refusal, ok := errors.AsType[*media.Refusal](err); ok {
 		d.reply, d.blobs = reply{Refusal: refusal}, nil
@@ -69,6 +78,7 @@ func (d *decoding) handle(encoded []byte) ([][]byte, error) {
 	for _, item := range d.Items {
 		d.blobs = append(d.blobs, item.Data)
 	}
+	d.CPUTime = sandbox.CPUTime() - d.cpuBefore
 	head, err := json.Marshal(d.reply)
 	if a := d.Rendered.Answer; err == nil && a != nil && a.Stopped {
 		err = sandbox.ErrSpent
@@ -168,6 +178,9 @@ func (d *decoding) complete(prepared media.Prepared, err error) error {
 	}
 	// Reading and unpacking together end before timeCap does.
 	items, finished := contents.Take(prepared, d.Room, time.Now().Add(d.ReadingTime/2))
+	if d.Facts.OutOfTime && d.starved(media.ReadingTime) || !finished && d.starved(media.ReadingTime/2) {
+		return errStarved
+	}
 	d.Items, d.Facts.OutOfTime = items, d.Facts.OutOfTime || !finished
 	d.Facts.Members, d.Facts.Figures = len(prepared.Members), len(prepared.Figures)
 	if prepared.Model != nil {

@@ -6,7 +6,6 @@ import (
 	"path"
 	"time"
 
-	"github.com/attache/attache/internal/machine"
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/contents"
 	"github.com/attache/attache/pkg/media/excerpt"
@@ -17,7 +16,8 @@ const (
 	collectedMembers = 5000
 	collectedBytes   = 128 << 20 // unpacked
 	collectedText    = 64 << 20
-	collectingTime   = time.Minute
+	// collectingTime is CPU time, so that waiting for a core leaves no member out.
+	collectingTime = time.Minute
 	// mostWordless bounds the paths that an outcome lists.
 	mostWordless = 200
 )
@@ -26,13 +26,12 @@ const (
 type collector struct {
 	*run
 	media.Collection
-	room     contents.Room
-	deadline time.Time
-	texts    []byte
+	room  contents.Room
+	texts []byte
 }
 
 func (r *run) collect(ctx context.Context, job request, original *io.SectionReader) (*media.Collection, error) {
-	c := &collector{run: r, room: contents.Room{Members: collectedMembers, Bytes: collectedBytes}, deadline: time.Now().Add(machine.Stretch(collectingTime))}
+	c := &collector{run: r, room: contents.Room{Members: collectedMembers, Bytes: collectedBytes}}
 	job.Room = c.room
 	answer, err := r.prepare(ctx, job, original)
 	if err == nil {
@@ -68,7 +67,7 @@ func (c *collector) addMember(ctx context.Context, item contents.Item, depth con
 	case item.Wordless:
 		c.addWordless(item.Path)
 		return nil
-	case time.Now().After(c.deadline):
+	case c.cpuTime > collectingTime:
 		return media.Refuse(media.TooLarge, "there is no time left for it")
 	}
 	clear(c.sidecars)

@@ -54,6 +54,8 @@ type reply struct {
 	Hashes   []string
 	// Opaque says that no reader looked into the file.
 	Opaque bool
+	// CPUTime is what the job used.
+	CPUTime time.Duration
 
 	Items []contents.Item
 	// Inside is the depth of the Items, and Left is the allowance after them.
@@ -69,10 +71,12 @@ type run struct {
 	sidecars  map[string][]byte
 	allowance contents.Allowance
 	budget    budget
+	// cpuTime is what its jobs have used so far.
+	cpuTime time.Duration
 }
 
 func (s *Sandbox) newRun(size int64) *run {
-	return &run{s, map[string][]byte{}, contents.NewAllowance(size), newBudget()}
+	return &run{Sandbox: s, sidecars: map[string][]byte{}, allowance: contents.NewAllowance(size), budget: newBudget()}
 }
 
 // prepare fails with a *media.Refusal if the input is at fault.
@@ -116,9 +120,13 @@ func (r *run) ask(ctx context.Context, job request, input *io.SectionReader) (re
 	if err != nil {
 		return reply{}, err
 	}
+	started := time.Now()
 	parts, err := r.pool.Do(ctx, encoded, input)
-	if death(err) != nil && r.options.Log != nil {
-		r.options.Log.WarnContext(ctx, "a file ended its decoder", "error", err)
+	if death(err) != nil {
+		r.cpuTime += min(time.Since(started), timeCap(input.Size())) // a dead child reports nothing
+		if r.options.Log != nil {
+			r.options.Log.WarnContext(ctx, "a file ended its decoder", "error", err)
+		}
 	}
 	if err != nil {
 		return reply{}, err
@@ -127,7 +135,7 @@ func (r *run) ask(ctx context.Context, job request, input *io.SectionReader) (re
 	if len(parts) == 0 || json.Unmarshal(parts[0], &answer) != nil || len(answer.Hashes)+len(answer.Items) != len(parts)-1 {
 		return reply{}, errors.New("a decoder's reply is malformed")
 	}
-	if answer.Refusal != nil {
+	if r.cpuTime += answer.CPUTime; answer.Refusal != nil {
 		return reply{}, answer.Refusal
 	}
 	for i, sha := range answer.Hashes {
