@@ -11,7 +11,6 @@ import (
 	"github.com/attache/attache/internal/ffmpeg"
 	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/internal/scenes"
-	"github.com/attache/attache/internal/timeline"
 	"github.com/attache/attache/pkg/media"
 )
 
@@ -69,27 +68,30 @@ func (s *Service) readFrames(ctx context.Context, t task) (*media.Facts, error) 
 			return nil, err
 		}
 		slices.SortFunc(footage.Frames, func(a, b media.Frame) int { return cmp.Compare(a.At, b.At) })
-		var seen []timeline.Entry
-		for _, frame := range footage.Frames {
+		frames := make([]recognisedFrame, len(footage.Frames))
+		for i, frame := range footage.Frames {
 			name := media.Rendition{Form: media.FormScan, Of: t.rendition.Of, Time: media.Span{From: frame.At}, Languages: t.rendition.Languages}
-			text, err := s.piece(ctx, t, name, ledger.Effort{Pages: 1}, func() ([]byte, error) {
+			frames[i].at = frame.At
+			frames[i].text, err = s.piece(ctx, t, name, ledger.Effort{Pages: 1}, func() ([]byte, error) {
 				picture, err := video.Frame(ctx, frame.At, sampleStep(t.rendition.Time))
 				if err != nil || picture == nil {
 					return nil, err
 				}
 				return s.readPicture(ctx, inMemory(picture), 1)
 			})
-			if err != nil {
+			if err != nil && !errors.As(err, &frames[i].refusal) {
 				return nil, err
 			}
-			seen = append(seen, timeline.Entry{Span: name.Time, Text: string(text)})
 		}
-		facts := &media.Facts{Seconds: footage.Seconds, Figures: len(seen)}
-		if footage.More {
-			facts.Warnings = []media.Warning{{Code: media.WarnFramesLeftOut, Message: "The picture also changes between those frames."}}
+		text, facts, err := screenText(frames)
+		if err != nil {
+			return nil, err
 		}
-		facts.Text, err = s.storeText(ctx, t, timeline.Seen(seen), false)
-		return facts, err
+		if facts.Seconds = footage.Seconds; footage.More {
+			facts.Warnings = append(facts.Warnings, media.Warning{Code: media.WarnFramesLeftOut, Message: "The picture also changes between those frames."})
+		}
+		facts.Text, err = s.storeText(ctx, t, text, false)
+		return &facts, err
 	})
 }
 
