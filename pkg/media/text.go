@@ -3,6 +3,8 @@ package media
 import (
 	"bytes"
 	"unicode/utf8"
+
+	"github.com/attache/attache/pkg/media/internal/ascii"
 )
 
 // IsText reports whether data, which may stop in the middle of a character, is
@@ -12,9 +14,12 @@ func IsText(data []byte) bool {
 	const usual = 1<<'\a' | 1<<'\b' | 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r' | 1<<0x1B
 	var zeros, controls int
 	// DOS programs end a file with Ctrl-Z.
-	for _, b := range bytes.TrimSuffix(data, []byte{0x1A}) {
-		switch {
-		case b >= ' ' || uint32(usual)>>b&1 == 1:
+	for rest := bytes.TrimSuffix(data, []byte{0x1A}); len(rest) > 0; {
+		b := rest[0]
+		switch rest = rest[1:]; {
+		case b == ' ':
+			rest = rest[ascii.Printable(rest):]
+		case b > ' ' || uint32(usual)>>b&1 == 1:
 		case b == 0:
 			zeros++
 		default:

@@ -1,6 +1,7 @@
 package excerpt
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sync"
@@ -33,6 +34,13 @@ func (b budget) less(s size) (_ budget, fits bool) {
 // fit escapes a text and returns as much of it as the budget allows, and
 // whether that is less than all of it.
 func (b budget) fit(text []byte) (data []byte, cut bool) {
+	data, _, cut = b.fitAndCount(text)
+	return data, cut
+}
+
+// fitAndCount also returns the size of some start of the escaped text, which
+// is nearly always most of data, so that it need not be measured twice.
+func (b budget) fitAndCount(text []byte) (data []byte, counted size, cut bool) {
 	data = escape(text[:min(len(text), b.reach())])
 	var used size
 	// The cut is found in long strides, and then a character at a time.
@@ -42,13 +50,16 @@ func (b budget) fit(text []byte) (data []byte, cut bool) {
 			if !b.allows(next) {
 				break
 			}
+			if stride > 1 {
+				counted = used
+			}
 			used = next
 		}
 	}
 	if used.bytes < len(data) {
-		return cleanEnd(data[:used.bytes]), true
+		return cleanEnd(data[:used.bytes]), counted, true
 	}
-	return data, false
+	return data, used, false
 }
 
 // reach is a number of bytes that is sure to be over the budget, so that no
@@ -94,31 +105,45 @@ func measure(text []byte) size { return size{}.plus(text, len(text)) }
 
 // plus also counts the characters that start in the next n bytes of the text.
 func (s size) plus(text []byte, n int) size {
-	pairs := asciiPairs()
-	at, chars, lines, json, cost, last := s.bytes, s.chars, s.lines, s.json, s.cost, s.last
-	for end := min(at+n, len(text)); at < end; chars++ {
-		if chars == 0 || last == '\n' {
-			lines++
-		}
-		r, width := rune(text[at]), 1
-		if r|last < utf8.RuneSelf {
-			pair := pairs[last&0x7F][r&0x7F]
-			json, cost = json+int(pair.json), cost+int(pair.cost)
-		} else {
-			r, width = utf8.DecodeRune(text[at:])
-			json, cost = json+jsonSize(r), cost+tokenCost(last, r)
-		}
-		at, last = at+width, r
+	start, end := s.bytes, min(s.bytes+n, len(text))
+	if start >= end {
+		return s
 	}
-	return size{at, chars, lines, json, cost, last}
+	if s.chars == 0 || s.last == '\n' {
+		s.lines++
+	}
+	for s.bytes < end {
+		if s.last|rune(text[s.bytes]) < utf8.RuneSelf {
+			s.addASCII(text[s.bytes:min(end, s.bytes+longestASCIIRun)])
+			continue
+		}
+		r, width := utf8.DecodeRune(text[s.bytes:])
+		s.bytes, s.chars, s.json, s.cost, s.last = s.bytes+width, s.chars+1, s.json+jsonSize(r), s.cost+tokenCost(s.last, r), r
+	}
+	s.lines += bytes.Count(text[start:s.bytes-1], []byte{'\n'})
+	return s
 }
 
-// asciiPairs holds what an ASCII character costs after each other one.
-var asciiPairs = sync.OnceValue(func() *[utf8.RuneSelf][utf8.RuneSelf]struct{ json, cost uint8 } {
-	pairs := new([utf8.RuneSelf][utf8.RuneSelf]struct{ json, cost uint8 })
+// addASCII counts the ASCII that a text starts with, after an ASCII character.
+func (s *size) addASCII(text []byte) {
+	pairs, last, sum, n := asciiPairs(), byte(s.last), uint32(0), 0
+	for ; n < len(text) && text[n] < utf8.RuneSelf; n++ {
+		sum += pairs[last&0x7F][text[n]&0x7F]
+		last = text[n]
+	}
+	s.bytes, s.chars, s.json, s.cost, s.last = s.bytes+n, s.chars+n, s.json+int(sum>>costBits), s.cost+int(sum%(1<<costBits)), rune(last)
+}
+
+// A pair's size in JSON stands above its cost, so that one addition counts both.
+// Neither sum overflows in a run of this length.
+const costBits, longestASCIIRun = 20, 512
+
+// asciiPairs holds what an ASCII character takes after each other one.
+var asciiPairs = sync.OnceValue(func() *[utf8.RuneSelf][utf8.RuneSelf]uint32 {
+	pairs := new([utf8.RuneSelf][utf8.RuneSelf]uint32)
 	for last := range rune(utf8.RuneSelf) {
 		for r := range rune(utf8.RuneSelf) {
-			pairs[last][r].json, pairs[last][r].cost = uint8(jsonSize(r)), uint8(tokenCost(last, r))
+			pairs[last][r] = uint32(jsonSize(r)<<costBits | tokenCost(last, r))
 		}
 	}
 	return pairs

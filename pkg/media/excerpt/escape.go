@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/attache/attache/pkg/media/internal/ascii"
 )
 
 // What a model could take for "<" and for "/".
@@ -48,13 +50,19 @@ func unescapedLen(text, escaped []byte) (n, leftOver int) {
 // indexTag returns where the first tag at or after an offset starts, or -1, and
 // the width of its first character.
 func indexTag(text []byte, offset int) (at, width int) {
-	for at = offset; at < len(text); at += width {
-		r := rune(text[at])
-		if width = 1; r >= utf8.RuneSelf {
-			r, width = utf8.DecodeRune(text[at:])
-		} else if r != '<' {
+	// The text before plainEnd is printable ASCII, whose only opener is "<".
+	for at, plainEnd := offset, offset; at < len(text); at += width {
+		if at >= plainEnd && text[at] < utf8.RuneSelf {
+			plainEnd = at + ascii.Printable(text[at:min(at+1024, len(text))])
+		}
+		if at < plainEnd && text[at] != '<' {
+			if width = bytes.IndexByte(text[at:plainEnd], '<'); width < 0 {
+				width = plainEnd - at
+			}
 			continue
 		}
+		var r rune
+		r, width = utf8.DecodeRune(text[at:])
 		if after := text[at+width:]; strings.ContainsRune(openers, r) && startsTag(after) && !isTypeArgument(text[:at], after) {
 			return at, width
 		}
@@ -65,6 +73,10 @@ func indexTag(text []byte, offset int) (at, width int) {
 // startsTag reports whether a model could take what follows a "<" for one of
 // our tags, opening or closing, in any letter case and however it is spaced.
 func startsTag(text []byte) bool {
+	// Nearly every tag of a page ends here, at its first letter.
+	if name := bytes.TrimPrefix(text, []byte("/")); len(name) > 0 && isLetter(rune(name[0])) && name[0]|0x20 != 'd' && name[0]|0x20 != 'f' {
+		return false
+	}
 	text = bytes.TrimLeftFunc(text, func(r rune) bool { return strings.ContainsRune(slashes, r) || isInvisible(r) })
 	if rest, ligature := bytes.CutPrefix(text, []byte("ﬁ")); ligature {
 		return startsWithName(rest, "le")

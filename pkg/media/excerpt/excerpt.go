@@ -4,6 +4,8 @@
 package excerpt
 
 import (
+	"bytes"
+
 	"github.com/attache/attache/pkg/media"
 )
 
@@ -15,8 +17,10 @@ const MIME = "text/plain; charset=utf-8"
 // passage that needs no escaping shares its bytes with text.
 func Describe(text []byte, paged bool) (t media.Text, sent, preview []byte) {
 	doc := newDocument(text, paged)
-	t = media.Text{Whole: media.NewObject(text, MIME), Lines: doc.all.lines.Len()}
 	t.Sent, sent = doc.passage(doc.all, budget{})
+	if t.Whole, t.Lines = t.Sent.Object, doc.all.lines.Len(); !bytes.Equal(sent, text) {
+		t.Whole = media.NewObject(text, MIME)
+	}
 	t.Preview, preview = doc.passage(doc.all, budget{lines: media.PreviewLines, bytes: media.PreviewBytes})
 	return t, sent, preview
 }
@@ -92,7 +96,7 @@ func (d document) underHeader(s span, limit budget) (media.Passage, []byte) {
 
 // passage returns as much of a span as fits.
 func (d document) passage(s span, limit budget) (media.Passage, []byte) {
-	data, cut := limit.fit(d.text[s.start:s.end])
+	data, counted, cut := limit.fitAndCount(d.text[s.start:s.end])
 	lines := media.Range{First: s.lines.First, Last: s.lines.First + countLines(data) - 1}
 	if cut && lines.Len() > 1 && d.sectionAt(lines.Last).lines.First == lines.Last {
 		// A heading with nothing under it would pass for an empty page.
@@ -105,9 +109,12 @@ func (d document) passage(s span, limit budget) (media.Passage, []byte) {
 		stop, data = stop+n, data[:len(data)-leftOver]
 	}
 	if isBlank(data) {
-		data, _ = limit.fit([]byte(blankNote))
+		data, counted, _ = limit.fitAndCount([]byte(blankNote))
 	}
-	p := d.describe(data, lines)
+	if counted.bytes > len(data) {
+		counted = size{}
+	}
+	p := d.describeSized(data, counted.plus(data, len(data)), lines)
 	if p.Cut = cut; midLine {
 		d.cutAt(&p, stop)
 	}
@@ -122,8 +129,11 @@ const blankNote = "[This part of the text is blank.]"
 
 // describe measures a passage that shows the given lines.
 func (d document) describe(data []byte, lines media.Range) media.Passage {
-	size := measure(data)
-	p := media.Passage{Object: media.NewObject(data, MIME), JSONSize: int64(size.json), Tokens: size.tokens()}
+	return d.describeSized(data, measure(data), lines)
+}
+
+func (d document) describeSized(data []byte, s size, lines media.Range) media.Passage {
+	p := media.Passage{Object: media.NewObject(data, MIME), JSONSize: int64(s.json), Tokens: s.tokens()}
 	if lines.Len() > 0 {
 		p.Lines, p.Pages = lines, d.pagesOf(lines)
 	}
