@@ -15,6 +15,8 @@ cat "$(go env GOROOT)/LICENSE" >"$1/go/LICENSE"
 # The HEIC and AVIF decoders are embedded, and come through no module.
 mkdir -p "$1/heif"
 cp pkg/media/picture/internal/heif/lib/LICENSE.* pkg/media/picture/internal/heif/lib/README.md "$1/heif/"
-# So is the list of models.
+# PDFium's module leaves out the licences of what its WebAssembly holds.
+cp -R make/licenses/pdfium "$1/"
+# The list of models is embedded too.
 mkdir -p "$1/model-catalogues"
 cp pkg/policy/profile/internal/listgen/sources/LICENSE "$1/model-catalogues/"

@@ -32,6 +32,7 @@ expands() {
 mkdir unpacked
 tar -xzf "$archive" -C unpacked
 test "$(unpacked/attache --version)" = "attache $version"
+test -s unpacked/licenses/pdfium/LICENSE.freetype
 expands unpacked/attache "the archive"
 
 GOBIN=$scratch/installed go install "$module/cmd/attache@latest"
