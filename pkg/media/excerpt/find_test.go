@@ -62,8 +62,11 @@ func TestRowsComeWithTheirHeader(t *testing.T) {
 		"a padded one":  {"Costs,,\n,,\nno,item,cost\n" + rows("%d,tea,3\n"), "text/csv", "no,item,cost"},
 		"a broken name": {"no,\"item\nname\",cost\n" + rows("%d,tea,3\n"), "text/csv", `no,"item name",cost`},
 		"no file name":  {"no\titem\tcost\n" + rows("%d\ttea\t3\n"), media.PlainText, "no\titem\tcost"},
-		"a document":    {"Costs\n\n| no | item |\n| --- | --- |\n" + rows("| %d | tea |\n"), media.DOCX, "| no | item |"},
-		"a sheet": {
+		"a document":    {"Costs\n\nno\titem\n" + rows("%d\ttea, 7\" pot\n"), media.DOCX, "no\titem"},
+		"no corner":     {"--- Page 1 ---\n\titem\n" + rows("%d\ttea\n"), media.PDF, "\titem"},
+		"a sheet":       {"## Sheet: A\n\n\tA\tB\n1\tCosts\n3\tno\titem\n" + rows("9\t%d\ttea\n"), media.XLSX, "\tA\tB\n3\tno\titem"},
+		"Markdown":      {"Costs\n\n| no | item |\n| --- | --- |\n" + rows("| %d | tea |\n"), media.DOCX, "| no | item |"},
+		"a sheet in Markdown": {
 			"## Sheet: A\n\n| | A | B |\n| --- | --- | --- |\n| 1 | Costs | |\n| 3 | no | item |\n" + rows("| 9 | %d | tea |\n"),
 			media.XLSX, "| | A | B |\n| 3 | no | item |",
 		},
@@ -85,6 +88,9 @@ func TestRowsComeWithTheirHeader(t *testing.T) {
 		if p, got := cut(t, text, media.PlainText, media.Rendition{Lines: between(9, 9)}); p.HeaderLines > 0 {
 			t.Errorf("what has no header is read as %q", got)
 		}
+	}
+	if p, got := cut(t, rows("\t\t<p>%d</p>\n"), media.HTML, media.Rendition{Lines: between(9, 9)}); p.HeaderLines > 0 {
+		t.Errorf("indented lines are read as %q", got)
 	}
 }
 

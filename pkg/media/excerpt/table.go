@@ -20,6 +20,8 @@ type table struct {
 	// header has one row. A sheet's has its column letters first.
 	header    []span
 	separator byte
+	// quoted says that a cell in quotes may hold line breaks, as in CSV.
+	quoted bool
 }
 
 // tableAt returns the table that an offset lies in, or nil.
@@ -33,7 +35,7 @@ func (d document) tableAt(offset int) *table {
 
 // isRow is false of the lines of a cell that has several.
 func (t *table) isRow(line []byte) bool {
-	return t != nil && bytes.IndexByte(line, t.separator) >= 0 && (line[0] == '|' || bytes.Count(line, []byte{'"'})%2 == 0)
+	return t != nil && bytes.IndexByte(line, t.separator) >= 0 && (!t.quoted || bytes.Count(line, []byte{'"'})%2 == 0)
 }
 
 // headerRow gives a row of a header on one line.
@@ -52,17 +54,17 @@ func clip(text string, most int) string {
 func findTables(text []byte, mime string) []table {
 	isNamed := mime == media.CSV || mime == media.TSV
 	if !isNamed && mime != media.PlainText {
-		return markdownTables(text)
+		return documentTables(text, true)
 	}
 	rows, separator := layout.Records(text)
 	h, found := layout.HeaderOf(rows)
 	if !found || !isNamed && !isSurelyTable(h, rows) {
-		return markdownTables(text)
+		return documentTables(text, false) // in code and logs, tabs make no table
 	}
 	start := skipLines(text, 0, h.Line-1)
 	end := skipLines(text, start, 1+strings.Count(strings.Join(h.Names, ""), "\n"))
 	header := span{start: start, end: end, lines: media.Range{First: h.Line, Last: h.Line}}
-	return []table{{start: end, end: len(text), header: []span{header}, separator: byte(separator)}}
+	return []table{{start: end, end: len(text), header: []span{header}, separator: byte(separator), quoted: true}}
 }
 
 // isSurelyTable tells a table from prose and logs, where its name does not: its
@@ -83,20 +85,24 @@ func isSurelyTable(h layout.Header, rows iter.Seq2[int, []string]) bool {
 	return false
 }
 
-// markdownTables finds the tables of a document, and the sheets of a workbook.
-func markdownTables(text []byte) (tables []table) {
+// documentTables finds the tables of a document, and the sheets of a workbook.
+// The readers write a tab between cells. Markdown files have bars instead, and so
+// do the texts that earlier releases stored.
+func documentTables(text []byte, withTabs bool) (tables []table) {
 	var above span
-	inTable, offset, number := false, 0, 0
+	open, offset, number := false, 0, 0
 	for line := range bytes.Lines(text) {
 		number++
 		this := span{start: offset, end: offset + len(line), lines: media.Range{First: number, Last: number}}
-		switch {
-		case line[0] != '|':
-			inTable = false
-		case inTable:
+		switch header := text[above.start:above.end]; {
+		case open && continues(line, tables[len(tables)-1].separator):
 			tables[len(tables)-1].end = this.end
-		case text[above.start] == '|' && number > 1 && len(bytes.Trim(line, "|-: \r\n")) == 0:
-			tables, inTable = append(tables, table{start: this.end, end: this.end, header: []span{above}, separator: '|'}), true
+		case open || number == 1:
+			open = false
+		case header[0] == '|' && line[0] == '|' && len(bytes.Trim(line, "|-: \r\n")) == 0:
+			tables, open = append(tables, table{start: this.end, end: this.end, header: []span{above}, separator: '|'}), true
+		case withTabs && continues(line, '\t') && continues(header, '\t') && (hasInnerTab(header) || hasInnerTab(line)):
+			tables, open = append(tables, table{start: this.start, end: this.end, header: []span{above}, separator: '\t'}), true
 		}
 		above, offset = this, this.end
 	}
@@ -106,20 +112,30 @@ func markdownTables(text []byte) (tables []table) {
 	return tables
 }
 
+// continues reports whether a line could be a row of a table with that separator.
+func continues(line []byte, separator byte) bool {
+	return line[0] == separator || separator == '\t' && bytes.IndexByte(line, '\t') > 0
+}
+
+// hasInnerTab is false of a line whose tabs only indent it.
+func hasInnerTab(line []byte) bool { return bytes.IndexByte(bytes.TrimLeft(line, "\t >"), '\t') > 0 }
+
 // addNamesOfSheet adds the row that names the columns to a header that has only
 // their letters.
 func (t *table) addNamesOfSheet(text []byte) {
 	letters := text[t.header[0].start:t.header[0].end]
-	if !bytes.HasPrefix(letters, []byte("| | ")) || len(bytes.Trim(letters, "| ABCDEFGHIJKLMNOPQRSTUVWXYZ\n")) > 0 {
+	hasEmptyCorner := letters[0] == '\t' || bytes.HasPrefix(letters, []byte("| | "))
+	if !hasEmptyCorner || len(bytes.Trim(letters, "\t| ABCDEFGHIJKLMNOPQRSTUVWXYZ\n")) > 0 {
 		return
 	}
+	firstLine := t.header[0].lines.First + countLines(text[t.header[0].start:t.start])
 	rows := map[int]span{}
 	h, found := layout.HeaderOf(func(yield func(int, []string) bool) {
-		for at, line := t.start, t.header[0].lines.First+2; at < t.end; line++ {
+		for at, line := t.start, firstLine; at < t.end; line++ {
 			rows[line] = span{start: at, end: skipLines(text, at, 1), lines: media.Range{First: line, Last: line}}
 			// The first cell is the row's number.
-			cells := strings.Split(string(text[at:rows[line].end]), "|")
-			if at = rows[line].end; !yield(line, cells[min(2, len(cells)):]) {
+			cells := strings.Split(strings.TrimPrefix(string(text[at:rows[line].end]), "|"), string(t.separator))
+			if at = rows[line].end; !yield(line, cells[1:]) {
 				return
 			}
 		}

@@ -38,7 +38,7 @@ func readings() []struct{ name, book, text string } {
 		{"a plot", showing(`"image/png": "` + plot + `", "text/plain": "<Figure>"`), code + "[Picture 1]"},
 		{"a drawing", showing(`"image/svg+xml": ["<svg><text>Sales</text></svg>"]`), code + "[Diagram not shown: Sales]"},
 		{"a chart", showing(`"application/vnd.plotly.v1+json": {"layout": {"title": {"text": "Sales"}}}, "text/html": "<script></script>"`), code + "[Chart not shown: Sales]"},
-		{"a data frame", showing(`"text/plain": "...", "text/html": "<style>a{}</style><table><tr><th><th>x<tr><th>0<td>5</table>"`), code + "| | x |\n| --- | --- |\n| 0 | 5 |"},
+		{"a data frame", showing(`"text/plain": "...", "text/html": "<style>a{}</style><table><tr><th><th>x<tr><th>0<td>5</table>"`), code + "\tx\n0\t5"},
 		{"a formula", showing(`"text/plain": "<Math>", "text/latex": "$x$"`), code + "$x$"},
 		{"JSON", showing(`"text/plain": "<JSON>", "application/json": [1]`), code + "```output\n[1]\n```"},
 		{"printed base64", showing(`"text/plain": "b'` + plot + `'"`), code + "```output\nb'[base64 left out: 2.3 kB]'\n```"},

@@ -109,12 +109,11 @@ It’s ~~old~~ 10² and 東京 [here](https://example.com/a) ☒ [Picture 1: A m
 2. Two
 - Dot
 
-| Wide | ← |
-| --- | --- |
-| a | b; c |
-| ↑ | d |
+Wide	
+a	b; c
+↑	d
 
-[In tables, ← and ↑ mark a cell that is merged with the one to its left or above it.]
+[← and ↑ mark a cell merged with the cell to its left or above.]
 
 Footer: End`, picture(100))
 }

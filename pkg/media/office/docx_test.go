@@ -100,11 +100,10 @@ func wordReadings() []reading {
 			`<w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr><w:tc><w:tbl><w:tr><w:tc>` + para("x") + `</w:tc><w:tc>` + para("y") + `</w:tc></w:tr></w:tbl></w:tc>` +
 			`<w:sdt><w:sdtContent><w:tc><w:tcPr><w:vMerge/></w:tcPr><w:p/></w:tc></w:sdtContent></w:sdt></w:tr></w:tbl>`),
 		text: `
-| a\|b<br>c | ← | tall |
-| --- | --- | --- |
-| | x; y | ↑ |
+a|b<br>c	←	tall
+	x; y	↑
 
-[In tables, ← and ↑ mark a cell that is merged with the one to its left or above it.]`,
+[← and ↑ mark a cell merged with the cell to its left or above.]`,
 	}, {
 		name: "a text box comes once, after its paragraph",
 		file: wordFile(`<w:p>` + run("An") + `<w:r><mc:AlternateContent>` +
@@ -123,9 +122,8 @@ See [Picture not shown: A cat][Embedded object not shown: Visio]
 
 [Data of a chart: Sales]
 
-| Chart data | North |
-| --- | --- |
-| 2018-09-21 | 25% |
+Chart data	North
+2018-09-21	25%
 
 [Diagram not shown]
 
@@ -151,12 +149,11 @@ Tea & ~~jam~~ 5 m²[Picture not shown: Pot]
    - b
 4. c
 
-| wide | ← | x |
-| --- | --- | --- |
-| tall | | y |
-| ↑ | z | |
+wide	←	x
+tall		y
+↑	z
 
-[In tables, ← and ↑ mark a cell that is merged with the one to its left or above it.]`,
+[← and ↑ mark a cell merged with the cell to its left or above.]`,
 		warnings: figuresLeftOut,
 	}, {
 		name: "imported MHTML",

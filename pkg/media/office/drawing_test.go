@@ -87,7 +87,7 @@ func pictureReadings() []reading {
 			"xl/_rels/sheet1.xml.rels", rels("d", "drawing", "drawing.xml"), "xl/_rels/drawing.xml.rels", pictures,
 			"xl/drawing.xml", `<wsDr><twoCellAnchor><from><col>0</col><row>8</row></from>`+pic("b", "")+`</twoCellAnchor>`+
 				`<twoCellAnchor><from><col>2</col><row>3</row></from>`+pic("a", "")+`</twoCellAnchor></wsDr>`),
-		text:    "## Sheet: Data\n\n| | A |\n| --- | --- |\n| 1 | [Picture 1: Mug] |\n\nAt C4: [Picture 2]\n\nAt A9: [Picture 1]",
+		text:    "## Sheet: Data\n\n\tA\n1\t[Picture 1: Mug]\n\nAt C4: [Picture 2]\n\nAt A9: [Picture 1]",
 		figures: []string{picture(102), picture(101)},
 	}, {
 		name: "pictures in OpenDocument",
@@ -107,9 +107,8 @@ func chartReadings() []reading {
 			`<c:lineChart>` + seriesOf("Goal", 1) + `</c:lineChart>`)),
 		text: emptySheet + `At B2: [Data of a stacked horizontal bar and line chart]
 
-| Chart data | Cost (as stacked horizontal bar) | Goal (as line) |
-| --- | --- | --- |
-| May | 7 | 7 |`,
+Chart data	Cost (as stacked horizontal bar)	Goal (as line)
+May	7	7`,
 	}, {
 		name: "a long series points to its cells",
 		file: sheetWithChart(chartOf(`<c:area3DChart>` + seriesOf("Cost", 98) + `</c:area3DChart>`)),
@@ -119,7 +118,7 @@ func chartReadings() []reading {
 		file: sheetWithChart(`<cx:chartSpace><cx:data id="0"><cx:strDim type="cat"><cx:lvl><cx:pt idx="0">Tax</cx:pt></cx:lvl></cx:strDim>
 			<cx:numDim type="val"><cx:lvl formatCode="0%"><cx:pt idx="0">-0.2</cx:pt></cx:lvl></cx:numDim></cx:data>
 			<cx:series layoutId="waterfall"><cx:tx><cx:v>Change</cx:v></cx:tx><cx:dataId val="0"/></cx:series></cx:chartSpace>`),
-		text: emptySheet + "At B2: [Data of a waterfall chart]\n\n| Chart data | Change |\n| --- | --- |\n| Tax | -20% |",
+		text: emptySheet + "At B2: [Data of a waterfall chart]\n\nChart data\tChange\nTax\t-20%",
 	}, {
 		name: "a chart in OpenDocument",
 		file: openDocument(media.ODT, "", `<draw:frame><draw:object xlink:href="c"/></draw:frame>`).with("c/content.xml",
@@ -128,7 +127,7 @@ func chartReadings() []reading {
 			<table:table-row><table:table-cell><text:p>May</text:p></table:table-cell>
 			<table:table-cell><text:p>7</text:p><draw:g><svg:desc>A1</svg:desc></draw:g></table:table-cell></table:table-row>
 			</table:table></chart:chart></office:chart></document>`),
-		text: "[Data of a pie chart]\n\n| Chart data | Share |\n| --- | --- |\n| May | 7 |",
+		text: "[Data of a pie chart]\n\nChart data\tShare\nMay\t7",
 	}}
 }
 

@@ -42,9 +42,8 @@ func openDocumentReadings() []reading {
    1.a b
 2) c
 
-| h | h |
-| --- | --- |
-| | v |
+h	h
+	v
 
 Footer: Acme`,
 	}, {
@@ -71,12 +70,11 @@ Footer: Acme`,
 
 [This sheet is hidden.]
 
-| | A | C |
-| --- | --- | --- |
-| 1 | 2018-09-20 | 14:05:00 |
-| 1000002 | 50% | |
-| 1000003 | 50% | |
-| 1000004 | =[.A1] [not calculated] | |
+	A	C
+1	2018-09-20	14:05:00
+1000002	50%
+1000003	50%
+1000004	=[.A1] [not calculated]
 
 - Merged cells: A1:B1
 - Comment on A1000004: Check
@@ -89,7 +87,7 @@ Footer: Acme`,
 			<table:table-cell office:value-type="float" office:value="-5"><text:p>(5)</text:p></table:table-cell>
 			<table:table-cell office:value-type="float" office:value="-0.1"><text:p>0</text:p></table:table-cell>
 			<table:table-cell table:style-name="struck"><text:p>off</text:p></table:table-cell></table:table-row></table:table>`),
-		text: "## Sheet: A\n\n| | A | B | C | D |\n| --- | --- | --- | --- | --- |\n| 1 | -5.00 | (5) | 0 | ~~off~~ |",
+		text: "## Sheet: A\n\n\tA\tB\tC\tD\n1\t-5.00\t(5)\t0\t~~off~~",
 	}, {
 		name: "slides",
 		file: openDocument(media.ODP, odfStyles, `<draw:page><draw:custom-shape><text:p>Shape</text:p></draw:custom-shape>

@@ -78,11 +78,8 @@ Comment: Ada: Why?
 
 [This slide is hidden.]
 
-| Wide | ← |
-| --- | --- |
-| a | b |
-
-[In tables, ← and ↑ mark a cell that is merged with the one to its left or above it.]
+Wide	
+a	b
 
 Upper
 

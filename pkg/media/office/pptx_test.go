@@ -62,7 +62,7 @@ Footer of the notes pages: Acme`,
 		file: powerPointFile(slide("", `<p:graphicFrame><a:tbl><a:tr><a:tc><a:txBody>`+shapeText("", "a")+`</a:txBody></a:tc><a:tc/></a:tr></a:tbl></p:graphicFrame>`+
 			`<p:pic><p:nvPicPr><p:cNvPr descr="Demo"/><p:nvPr><a:videoFile/></p:nvPr></p:nvPicPr><a:blip/></p:pic>`+
 			`<mc:AlternateContent><mc:Choice><am3d:model3d/></mc:Choice><mc:Fallback><p:pic><a:blip/></p:pic></mc:Fallback></mc:AlternateContent>`)),
-		text:     "--- Slide 1 ---\n\n| a | |\n| --- | --- |\n\n[Recording not shown: Demo]\n\n[Picture not shown]",
+		text:     "--- Slide 1 ---\n\na\n\n[Recording not shown: Demo]\n\n[Picture not shown]",
 		warnings: figuresLeftOut,
 	}}
 }

@@ -74,11 +74,10 @@ func TestBinaryExcel(t *testing.T) {
 
 [This sheet is hidden.]
 
-| | A | B | C |
-| --- | --- | --- | --- |
-| 1 | New ~~old~~ | $1,599.99 | 2023-03-15 |
-| 2 | To 東京 | ~~-2.5~~ | #DIV/0! |
-| 3 | Sum | 3 | TRUE |
+	A	B	C
+1	New ~~old~~	$1,599.99	2023-03-15
+2	To 東京	~~-2.5~~	#DIV/0!
+3	Sum	3	TRUE
 
 - Merged cells: A4:B4
 - Hidden rows: 2
@@ -93,12 +92,11 @@ At B7: Boxed
 
 At B9: [Data of a stacked line chart: Trips]
 
-| Chart data | Cost |
-| --- | --- |
-| New ~~old~~ | $1,599.99 |
-| To 東京 | ~~-2.5~~ |`, picture(100))
+Chart data	Cost
+New ~~old~~	$1,599.99
+To 東京	~~-2.5~~`, picture(100))
 }
 
 func TestExcel95(t *testing.T) {
-	oldBook().check(t, "## Sheet: Old\n\n| | A | B |\n| --- | --- | --- |\n| 1 | Мир | 50.0% |\n\n- Comment on B1: Why?")
+	oldBook().check(t, "## Sheet: Old\n\n\tA\tB\n1\tМир\t50.0%\n\n- Comment on B1: Why?")
 }

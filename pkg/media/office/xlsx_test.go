@@ -30,13 +30,12 @@ func excelReadings() []reading {
 		text: `
 ## Sheet: Data
 
-| | A | B | XFD |
-| --- | --- | --- | --- |
-| 1 | 東京 | | |
-| 3 | 2018-09-20 | 1,234.50 € | 0.3 |
-| 4 | TRUE | #DIV/0! | |
-| 5 | 2020-02-29 10:30:00 | ~~old~~ | |
-| 9 | 2018-09-20 | a\|b<br>_x0041_ m² | |`,
+	A	B	XFD
+1	東京
+3	2018-09-20	1,234.50 €	0.3
+4	TRUE	#DIV/0!
+5	2020-02-29 10:30:00	~~old~~
+9	2018-09-20	a|b<br>_x0041_ m²`,
 	}, {
 		name: "dates from 1904, and a hidden sheet",
 		file: excelFile(`<sheetData><row><c s="1"><v>41901</v></c></row></sheetData>`).with(
@@ -52,18 +51,16 @@ func excelReadings() []reading {
 
 ## Sheet: P&L
 
-| | A |
-| --- | --- |
-| 1 | 2018-09-20 |`,
+	A
+1	2018-09-20`,
 	}, {
 		name: "formulas without a value",
 		file: excelFile(`<sheetData><row><c><f>SUM(B1:B9)</f><v/></c><c><f t="shared" si="0"/></c><c t="str"><f>""</f><v/></c></row></sheetData>`),
 		text: `
 ## Sheet: Data
 
-| | A | B |
-| --- | --- | --- |
-| 1 | =SUM(B1:B9) [not calculated] | [formula, not calculated] |`,
+	A	B
+1	=SUM(B1:B9) [not calculated]	[formula, not calculated]`,
 		warnings: incomplete,
 	}, {
 		name: "what lies around the cells",
@@ -82,10 +79,9 @@ func excelReadings() []reading {
 		text: `
 ## Sheet: Data
 
-| | A | B |
-| --- | --- | --- |
-| 1 | 1 | |
-| 2 | 2 | 3 |
+	A	B
+1	1
+2	2	3
 
 - Merged cells: A1:B1
 - Hidden rows: 1-2

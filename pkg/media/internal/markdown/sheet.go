@@ -207,38 +207,39 @@ func (s *Sheet) End() {
 
 func (s *Sheet) writeTable() {
 	w := s.w
-	letters, position := []string{""}, make([]int, len(s.used))
+	w.separate(false)
+	// position has each used column's place in a row, after the row's number.
+	position, columns := make([]int, len(s.used)), 0
 	for column, used := range s.used {
 		if used {
-			position[column] = len(letters)
-			letters = append(letters, columnName(column))
+			columns++
+			position[column] = columns
+			w.cell(columns, columnName(column))
 		}
 	}
-	w.header(letters)
-	w.out.Grow(min(2*s.cells.Len(), w.maxBytes-w.out.Len()) + stopRoom)
+	w.out.Grow(min(s.cells.Len(), w.maxBytes-w.out.Len()) + stopRoom)
 
+	cells := s.cells.Bytes()
 	number := func() int {
-		n, _ := binary.ReadVarint(&s.cells)
+		n, size := binary.Varint(cells)
+		cells = cells[size:]
 		return int(n)
 	}
-	row, written := 0, 0
-	for s.cells.Len() > 0 && !w.cut {
-		step, at := number(), position[number()]
-		if written > 0 && (step != 0 || at < written) {
-			w.endRow(written, len(letters))
+	row, written := 0, math.MaxInt
+	for len(cells) > 0 && !w.cut {
+		step, at, size := number(), position[number()], number()
+		if row += step; step != 0 || at <= written {
+			w.write("\n")
+			w.write(strconv.Itoa(row))
 			written = 0
 		}
-		if row += step; written == 0 {
-			w.cell(strconv.Itoa(row))
-			written++
-		}
 		for ; written < at; written++ {
-			w.cell("")
+			w.write("\t")
 		}
-		w.cell(string(s.cells.Next(number())))
-		written++
+		w.write(string(cells[:size]))
+		cells = cells[size:]
 	}
-	w.endRow(written, len(letters))
+	w.write("\n")
 }
 
 func (s *Sheet) writeList(label string, items []string) {

@@ -75,10 +75,13 @@ func (w *Writer) Prepared() media.Prepared {
 // Paragraph writes text, which may hold line breaks.
 func (w *Writer) Paragraph(text string) { w.block("", text, false) }
 
+// cellBullet labels an item in a cell, where a hyphen could be a minus sign.
+const cellBullet = "•"
+
 // Item writes an item of a list, at a level counted from 0.
 func (w *Writer) Item(level int, label, text string) {
 	if w.flat && label == Bullet {
-		label = "•" // in a cell, a hyphen could be a minus sign
+		label = cellBullet
 	}
 	if !isBlank(text) {
 		w.block(strings.Repeat("   ", min(max(level, 0), 9)), strings.TrimSpace(label+" "+strings.TrimSpace(text)), true)
@@ -141,7 +144,13 @@ func (w *Writer) Place(f Fragment) {
 }
 
 // Flatten returns what write writes as plain lines, for a cell or a note.
-func (w *Writer) Flatten(write func()) string { return strings.TrimSpace(w.capture(true, write)) }
+func (w *Writer) Flatten(write func()) string {
+	text := strings.TrimSpace(w.capture(true, write))
+	if isMerged(text) {
+		return `\` + text // the file's own arrow must not pass for a merged cell
+	}
+	return text
+}
 
 func (w *Writer) capture(flat bool, write func()) string {
 	outer := w.scope

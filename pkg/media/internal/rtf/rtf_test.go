@@ -59,8 +59,8 @@ func readings() []reading {
 		body: `\trowd\cellx200\clvmgf\cellx300\intbl wide\par too\cell tall\cell\row` +
 			`\pard\intbl a\cell\itap2 x\nestcell y\nestcell{\*\nesttableprops\trowd\cellx9\nestrow}{\nonesttables\par}\itap1\cell\cell` +
 			`\trowd\cellx100\cellx205\clvmrg\cellx300\row\pard After`,
-		text: "| wide<br>too | ← | tall |\n| --- | --- | --- |\n| a | x; y | ↑ |\n\n" +
-			"[In tables, ← and ↑ mark a cell that is merged with the one to its left or above it.]\n\nAfter",
+		text: "wide<br>too\t←\ttall\na\tx; y\t↑\n\n" +
+			"[← and ↑ mark a cell merged with the cell to its left or above.]\n\nAfter",
 	}, {
 		name: "notes and margins",
 		body: `{\header Top\par}{\footer Page \chpgn}{\headerf Top}a{\super\chftn{\footnote\chftn Foot}}{\*\footnote\ftnalt End}` +

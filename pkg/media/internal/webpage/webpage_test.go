@@ -32,10 +32,10 @@ func readings() []struct{ name, page, text string } {
 		{"pictures", `<img alt=Plot src="` + picture + `"><img src=t.gif width=1 height=1><img src=a.png alt=""> <img src=b.png alt=Map>` +
 			`<svg width=16><path d="M0"/></svg> <svg><text>Q1</text><text>Q2</text></svg>`, "[Picture 1: Plot] [Picture not shown: Map] [Diagram not shown: Q1; Q2]"},
 		{"a table in a table that lays out the page", `<table><tr><td><img src=s.gif width=1 height=9><td><h1>Bill</h1>` +
-			`<table><tr><td>Tea<td>&nbsp;<td>3<tr><td>Jam<td><td>4</table><tr><td>Total<td>7</table>`, "# Bill\n\n| Tea | 3 |\n| --- | --- |\n| Jam | 4 |\n\nTotal | 7"},
-		{"a table in a table of data", `<table><tr><th>Who<th>Has<tr><td>Ann<td><table><tr><td>a<td>1<tr><td>b<td>2</table></table>`, "| Who | Has |\n| --- | --- |\n| Ann | a; 1<br>b; 2 |"},
+			`<table><tr><td>Tea<td>&nbsp;<td>3<tr><td>Jam<td><td>4</table><tr><td>Total<td>7</table>`, "# Bill\n\nTea\t3\nJam\t4\n\nTotal | 7"},
+		{"a table in a table of data", `<table><tr><th>Who<th>Has<tr><td>Ann<td><table><tr><td>a<td>1<tr><td>b<td>2</table></table>`, "Who\tHas\nAnn\ta; 1<br>b; 2"},
 		{"a span that passes a short row", `<table><tr><td>a<td>b<td rowspan=2>c<tr><td>d<tr><td>e<td>f<td>g</table>`,
-			"| a | b | c |\n| --- | --- | --- |\n| d | | ↑ |\n| e | f | g |\n\n[In tables, ← and ↑ mark a cell that is merged with the one to its left or above it.]"},
+			"a\tb\tc\nd\t\t↑\ne\tf\tg\n\n[← and ↑ mark a cell merged with the cell to its left or above.]"},
 		{"tags that are never closed", strings.Repeat("<div>", 600) + "a<p>b<script>c</script>", "a\nb"},
 		{"a declared encoding, far down", "<!--" + strings.Repeat(" ", 5000) + "--><META HTTP-EQUIV=Content-Type CONTENT='text/html; charset=koi8-r'>\xE4\xC1", "Да"},
 		{"a declaration that is out of date", `<meta charset=windows-1252>Zoë`, "Zoë"},
