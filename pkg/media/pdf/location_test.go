@@ -58,6 +58,21 @@ func packed[W io.WriteCloser](pack func(io.Writer) W, data string) string {
 	return b.String()
 }
 
+// predicted writes each byte of a row as its difference from the byte two before it.
+func predicted(data string, rowBytes int, asPNG bool) string {
+	var rows []byte
+	for row := range slices.Chunk([]byte(data), rowBytes) {
+		for i := len(row) - 1; i >= 2; i-- {
+			row[i] -= row[i-2]
+		}
+		if asPNG {
+			rows = append(rows, 1)
+		}
+		rows = append(rows, row...)
+	}
+	return string(rows)
+}
+
 func zipped(data string) string {
 	var b strings.Builder
 	archive := zip.NewWriter(&b)
@@ -117,27 +132,31 @@ func locatedFiles() map[string][]byte {
 		return pdftest.BuildEncrypted(1, spec, withPhoto(jpg, located).objects()...)
 	}
 	return map[string][]byte{
-		"EXIF":                    withPhoto(jpg, located).bytes(),
-		"big-endian EXIF":         withPhoto(jpg, photo(0xE1, "Exif\x00\x00"+exif(binary.BigEndian, 2))).bytes(),
-		"XMP":                     withPhoto(jpg, photo(0xE1, "http://ns.adobe.com/xap/1.0/\x00"+xmp)).bytes(),
-		"IPTC":                    withPhoto(jpg, photo(0xED, "Photoshop 3.0\x008BIM\x04\x04\x00\x00\x00\x00\x00\x1D\x1C\x02\x5A\x00\x18"+place)).bytes(),
-		"a film after the photo":  withPhoto(jpg, plain+"\x00\x00\x00\x25\xA9xyz\x00\x19\x15\xC7+"+place).bytes(),
-		"behind Flate":            withPhoto("/Filter [/FlateDecode /DCTDecode] /DecodeParms [null << /ColorTransform 0 >>]", packed(zlib.NewWriter, located)).bytes(),
-		"behind ASCII85":          withPhoto("/Filter [/ASCII85Decode /DCTDecode]", packed(ascii85.NewEncoder, located)+"~>").bytes(),
-		"behind ASCIIHex":         withPhoto("/Filter [/ASCIIHexDecode /DCTDecode]", fmt.Sprintf("% X>", located)).bytes(),
-		"behind LZW":              withPhoto("/Filter [/LZWDecode /DCTDecode] /DecodeParms [<< /EarlyChange 0 >> null]", packed(lzwWriter, located)).bytes(),
-		"behind RunLength":        withPhoto("/Filter [/RunLengthDecode /DCTDecode]", string(runs)+"\x80").bytes(),
-		"behind RC4":              encrypt(pdftest.EncryptSpec{R: 3, OwnerPassword: "owner"}),
-		"behind AES":              encrypt(pdftest.EncryptSpec{R: 4, AES: true, OwnerPassword: "owner"}),
-		"with object streams":     pdftest.BuildObjStm(1, []int{1, 2, 6}, withPhoto(jpg, located).objects()...),
-		"inline":                  inline.bytes(),
-		"in an earlier revision":  replaced,
-		"an image's metadata":     withPhoto(jpg+" /Metadata 5 0 R", plain, pdftest.Flate("", xmp)).bytes(),
-		"an embedded photo":       withEmbedded("a.jpg", located).bytes(),
-		"an embedded film":        withEmbedded("a.mov", "keys com.apple.quicktime.location.ISO6709 "+place).bytes(),
-		"an embedded PDF":         withEmbedded("a.pdf", string(withPhoto(jpg+" /Metadata 5 0 R", plain, pdftest.Flate("", xmp)).bytes())).bytes(),
-		"an embedded ZIP":         withEmbedded("a.docx", zipped(located)).bytes(),
-		"another sort of archive": withEmbedded("a.tgz", packed(gzip.NewWriter, located)).bytes(),
+		"EXIF":                          withPhoto(jpg, located).bytes(),
+		"big-endian EXIF":               withPhoto(jpg, photo(0xE1, "Exif\x00\x00"+exif(binary.BigEndian, 2))).bytes(),
+		"XMP":                           withPhoto(jpg, photo(0xE1, "http://ns.adobe.com/xap/1.0/\x00"+xmp)).bytes(),
+		"IPTC":                          withPhoto(jpg, photo(0xED, "Photoshop 3.0\x008BIM\x04\x04\x00\x00\x00\x00\x00\x1D\x1C\x02\x5A\x00\x18"+place)).bytes(),
+		"a film after the photo":        withPhoto(jpg, plain+"\x00\x00\x00\x25\xA9xyz\x00\x19\x15\xC7+"+place).bytes(),
+		"behind Flate":                  withPhoto("/Filter [/FlateDecode /DCTDecode] /DecodeParms [null << /ColorTransform 0 >>]", packed(zlib.NewWriter, located)).bytes(),
+		"behind ASCII85":                withPhoto("/Filter [/ASCII85Decode /DCTDecode]", packed(ascii85.NewEncoder, located)+"~>").bytes(),
+		"behind ASCIIHex":               withPhoto("/Filter [/ASCIIHexDecode /DCTDecode]", fmt.Sprintf("% X>", located)).bytes(),
+		"behind LZW":                    withPhoto("/Filter [/LZWDecode /DCTDecode] /DecodeParms [<< /EarlyChange 0 >> null]", packed(lzwWriter, located)).bytes(),
+		"behind RunLength":              withPhoto("/Filter [/RunLengthDecode /DCTDecode]", string(runs)+"\x80").bytes(),
+		"behind a PNG predictor":        withPhoto("/Filter [/FlateDecode /DCTDecode] /DecodeParms [<< /Predictor 15 /Columns 7 /Colors 2 >> null]", packed(zlib.NewWriter, predicted(located, 14, true))).bytes(),
+		"behind a TIFF predictor":       withPhoto("/Filter [/FlateDecode /DCTDecode] /DecodeParms [<< /Predictor 2 /Columns 7 /Colors 2 >> null]", packed(zlib.NewWriter, predicted(located, 14, false))).bytes(),
+		"metadata behind a predictor":   withPhoto(jpg+" /Metadata 5 0 R", plain, pdftest.Flate("/DecodeParms << /Predictor 11 /Columns 7 /Colors 2 >>", predicted(xmp, 14, true))).bytes(),
+		"metadata in an unknown filter": withPhoto(jpg+" /Metadata 5 0 R", plain, pdftest.Stream("/Filter /BrotliDecode", xmp)).bytes(),
+		"behind RC4":                    encrypt(pdftest.EncryptSpec{R: 3, OwnerPassword: "owner"}),
+		"behind AES":                    encrypt(pdftest.EncryptSpec{R: 4, AES: true, OwnerPassword: "owner"}),
+		"with object streams":           pdftest.BuildObjStm(1, []int{1, 2, 6}, withPhoto(jpg, located).objects()...),
+		"inline":                        inline.bytes(),
+		"in an earlier revision":        replaced,
+		"an image's metadata":           withPhoto(jpg+" /Metadata 5 0 R", plain, pdftest.Flate("", xmp)).bytes(),
+		"an embedded photo":             withEmbedded("a.jpg", located).bytes(),
+		"an embedded film":              withEmbedded("a.mov", "keys com.apple.quicktime.location.ISO6709 "+place).bytes(),
+		"an embedded PDF":               withEmbedded("a.pdf", string(withPhoto(jpg+" /Metadata 5 0 R", plain, pdftest.Flate("", xmp)).bytes())).bytes(),
+		"an embedded ZIP":               withEmbedded("a.docx", zipped(located)).bytes(),
+		"another sort of archive":       withEmbedded("a.tgz", packed(gzip.NewWriter, located)).bytes(),
 	}
 }
 

@@ -23,6 +23,8 @@ const (
 // Remove returns a copy of a file that is not encrypted, without any location,
 // or nil if it has none. Photos keep their pixels. Metadata that tells a
 // location is dropped, and an embedded file that may tell one is left empty.
+// Photos and metadata that are packed in an unknown way cannot be searched, and
+// are dropped too.
 //
 // Photos that stand inline are looked for only in the given streams of content.
 // The only error is object.ErrTooLarge.
@@ -66,11 +68,11 @@ func (s *search) revise(f *object.File, contents []object.Value, depth int) (rev
 				replace(stream, object.Stream("/Type /EmbeddedFile", nil))
 			}
 		case kind == "Metadata" || metadata[stream.Number]:
-			if data, _ := unpack(stream, &s.photos); isTold(data) {
+			if data, err := unpack(stream, &s.photos); isTold(data) || errors.Is(err, object.ErrFilter) {
 				replace(stream, []byte("null"))
 			}
 		case stream.Codec() != "":
-			if data, _ := unpack(stream, &s.photos); isTold(data) {
+			if data, err := unpack(stream, &s.photos); isTold(data) || errors.Is(err, object.ErrFilter) {
 				replace(stream, stream.WithData(bare(data, stream.Codec())))
 			}
 		}
@@ -114,7 +116,7 @@ func (s *search) bareInline(f *object.File, content []byte) (revised []byte) {
 		if image, rest = f.CutInlineImage(rest); image.Codec() == "" {
 			continue
 		}
-		if photo, _ := unpack(image, &s.photos); isTold(photo) {
+		if photo, err := unpack(image, &s.photos); isTold(photo) || errors.Is(err, object.ErrFilter) {
 			// In hexadecimal, no byte of it can be taken for its end.
 			revised = fmt.Appendf(revised, "%s %s/F [/AHx /DCT] ID %X>\nEI",
 				content[copied:start], image.Without("F", "Filter", "DP", "DecodeParms", "L", "Length"), bareJPEG(photo))

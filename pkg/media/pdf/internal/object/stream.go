@@ -54,7 +54,7 @@ func (v Value) Decode(limit int) (data []byte, err error) {
 	data = v.stream
 	parameters := slices.Collect(v.either("DecodeParms", "DP").Items())
 	for i, filter := range slices.Collect(v.filters().Items()) {
-		var with Value
+		var with, predictor Value
 		if i < len(parameters) {
 			with = parameters[i]
 		}
@@ -64,8 +64,10 @@ func (v Value) Decode(limit int) (data []byte, err error) {
 			continue
 		case "FlateDecode", "Fl":
 			data, failed = inflate(data, limit)
+			predictor = with
 		case "LZWDecode", "LZW":
 			data, failed = readUpTo(lzwReader(data, with), limit)
+			predictor = with
 		case "ASCII85Decode", "A85":
 			data, _, _ = bytes.Cut(bytes.TrimPrefix(data, []byte("<~")), []byte("~"))
 			data, failed = readUpTo(ascii85.NewDecoder(bytes.NewReader(data)), limit)
@@ -76,11 +78,12 @@ func (v Value) Decode(limit int) (data []byte, err error) {
 		default:
 			return nil, ErrFilter
 		}
-		if i == maxFilters || with.Key("Predictor").Int() > 1 {
-			return nil, ErrFilter
-		}
 		if len(data) > limit {
 			break
+		}
+		var known bool
+		if data, known = undoPredictor(data, predictor); !known || i == maxFilters {
+			return nil, ErrFilter
 		}
 		err = cmp.Or(err, failed)
 	}
