@@ -38,6 +38,9 @@ type Facts struct {
 	// has several.
 	Pages            int   `json:"pages,omitempty"`
 	PagesWithoutText []int `json:"pages_without_text,omitempty"`
+	// PagesWithComments lists a PDF's pages that have comments, which are in its
+	// text but not in an image of the page.
+	PagesWithComments []int `json:"pages_with_comments,omitempty"`
 	// Encrypted marks a PDF that opens without a password, which providers
 	// refuse all the same.
 	Encrypted bool `json:"encrypted,omitempty"`
@@ -80,8 +83,8 @@ type Facts struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 
-// MostListedPages keeps PagesWithoutText small enough to store in a record. A
-// warning tells of them all.
+// MostListedPages keeps a list of pages small enough to store in a record. A
+// warning tells of all the pages without text.
 const MostListedPages = 4999
 
 // ThumbnailEdge bounds the long edge of a thumbnail, in pixels.

@@ -45,6 +45,22 @@ func TestTheCommentsOnAScanGoWithItsImages(t *testing.T) {
 	wantToldOf(t, item, "{text}", "[Page 2]\n{image}")
 }
 
+func TestTheCommentsOnAScanAreSentOrToldOf(t *testing.T) {
+	scan := func(c *chat, pages int) string {
+		return c.PDF("scan.pdf", fixture.PDF{Pages: pages, Scanned: fixture.Pages(1, pages), Commented: true})
+	}
+	c := newChat(t, seesOnly)
+	id := scan(c, 3000)
+	wantToldOf(t, c.attach(id).last(), "There are comments on page 3000, which images do not show.")
+	for _, as := range []string{"", "image"} {
+		wantToldOf(t, c.read(id, map[string]any{"pages": "2999-3000", "as": as}), "There are comments on page 3000")
+	}
+	wantToldOf(t, c.read(id, map[string]any{"pages": "3000", "as": "text"}), "{text}")
+
+	c = newChat(t, textOnly)
+	wantToldOf(t, c.attach(scan(c, 2)).last(), "{text}", "no readable text on pages 1-2")
+}
+
 func TestScannedPagesPastTheListedOnesAreToldOf(t *testing.T) {
 	c := newChat(t, textOnly)
 	id := c.Edit(c.PDF("ledger.pdf", fixture.PDF{Pages: 6000, Scanned: fixture.Pages(2, 1+media.MostListedPages)}), func(f *offer.File) {

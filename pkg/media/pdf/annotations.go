@@ -12,6 +12,8 @@ import (
 // maxAnnotations bounds those of one page.
 const maxAnnotations = 2000
 
+const commentLabel = "Comment"
+
 // annotations is what is laid over a page.
 type annotations struct {
 	// fields holds the box of each form field, and values those fields that are
@@ -50,7 +52,7 @@ func readAnnotations(page object.Value, filled bool) (all annotations) {
 			fallthrough
 		case "Text", "Highlight", "Underline", "Squiggly", "Caret", "Square", "Circle", "Line", "Polygon", "PolyLine", "Ink":
 			if comment := oneLine(a.Key("Contents").Text()); comment != "" {
-				all.notes = append(all.notes, note("Comment", comment))
+				all.notes = append(all.notes, note(commentLabel, comment))
 			}
 		}
 	}

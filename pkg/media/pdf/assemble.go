@@ -18,8 +18,11 @@ func assemble(facts media.Facts, pages []page) (media.Prepared, error) {
 		return media.Prepared{}, refusal(pdfium.ErrDamaged)
 	}
 	facts.Malformed = facts.Malformed || slices.ContainsFunc(pages, isDamaged)
-	without := numbers(pages, page.withoutText)
-	facts.PagesWithoutText = without[:min(len(without), media.MostListedPages)]
+	listed := func(test func(page) bool) []int {
+		all := numbers(pages, test)
+		return all[:min(len(all), media.MostListedPages)]
+	}
+	facts.PagesWithoutText, facts.PagesWithComments = listed(page.withoutText), listed(page.hasComments)
 	facts.Warnings = warnings(pages, hasText)
 	if !hasText && !slices.ContainsFunc(pages, func(p page) bool { return len(p.notes) > 0 }) {
 		return media.Prepared{Facts: facts}, nil

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
@@ -72,6 +73,10 @@ func (p page) lost() bool { return p.state > doubtful }
 func (p page) withoutText() bool {
 	hasOnlyNotes := len(p.notes) > 0 && p.plain && !p.lost()
 	return p.text == "" && !hasOnlyNotes || p.bare && (p.hasImages || p.lost())
+}
+
+func (p page) hasComments() bool {
+	return slices.ContainsFunc(p.notes, func(note string) bool { return strings.HasPrefix(note, "["+commentLabel) })
 }
 
 // isGarbled recognises a font that numbers its glyphs in order of first use,

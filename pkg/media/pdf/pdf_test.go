@@ -94,6 +94,9 @@ func TestText(t *testing.T) {
 			if string(got.Text) != c.text || (got.Text == nil) != (c.text == "") {
 				t.Errorf("text is %q, want %q", got.Text, c.text)
 			}
+			if got, want := len(got.Facts.PagesWithComments), strings.Count(c.text, "[Comment:"); got != want {
+				t.Errorf("%d pages are listed with comments, want %d", got, want)
+			}
 			if f := got.Facts; f.Pages != len(c.streams) || !slices.Equal(f.PagesWithoutText, c.without) || warningCodes(f) != c.warnings {
 				t.Errorf("got %+v, want pages %v without text, and warnings %q", f, c.without, c.warnings)
 			}

@@ -42,11 +42,21 @@ func offerPages(l *list, asked media.Range) {
 			case shown.Len() < l.Facts.Pages:
 				label = wording.Join(label, d.lose(wording.Only(d.Coverage, wording.AsAsked)))
 			}
-			d.remark(label, d.warnOfPages(l.Facts.Warnings))
+			d.remark(label, d.warnOfPages(l.Facts.Warnings), d.warnOfComments(l.Reference, shown))
 			d.addPages(l.Reference, f.work)
 		}
 		return f
 	})
+}
+
+// warnOfComments is for pages that go as images, without their text.
+func (d *draft) warnOfComments(ref *Reference, shown media.Range) string {
+	pages := within(ref.Facts.PagesWithComments, shown)
+	if len(pages) == 0 {
+		return ""
+	}
+	text := Read{pages: media.Range{First: pages[0], Last: pages[len(pages)-1]}, as: asText}
+	return wording.Join(d.lose(wording.CommentsUnseen(pages, ref.Reading)), ref.readOn(text))
 }
 
 // whyFewer says why a form has no more page images. atCap says that there could
@@ -82,7 +92,7 @@ func offerScan(l *list, text pdfText) {
 			if hasText {
 				d.addPassage(l.Reference, l.Facts.Text.Sent, whyCut, &pdfText{why: cmp.Or(text.why, d.why)})
 			} else {
-				warnings = d.warnOfPages(l.Facts.Warnings)
+				warnings = wording.Join(d.warnOfPages(l.Facts.Warnings), d.warnOfComments(l.Reference, media.Range{First: 1, Last: l.Facts.Pages}))
 			}
 			d.Coverage = wording.ScanCoverage(d.Coverage, shown, l.Facts.Pages)
 			drawn := d.lose(wording.Drawn(shown))

@@ -59,7 +59,7 @@ func offerPDF(l *list) {
 		}
 	}
 	switch {
-	case len(blank) < asked.Len() || l.Facts.Pages == 0:
+	case len(blank) < asked.Len() || l.Facts.Pages == 0 || len(within(l.Facts.PagesWithComments, asked)) > 0:
 		offerText(l, &text)
 	case noImages:
 		l.ruleOut(wording.Both(wording.Unseen(whyNoImages), l.recognition.why))
@@ -71,16 +71,20 @@ func offerPDF(l *list) {
 // pagesWithoutText lists those of some pages that have none, in order.
 func pagesWithoutText(facts *media.Facts, r media.Range) []int {
 	if facts.Text != nil {
-		all := facts.PagesWithoutText
-		from, _ := slices.BinarySearch(all, r.First)
-		to, _ := slices.BinarySearch(all, r.Last+1)
-		return all[from:max(from, to)]
+		return within(facts.PagesWithoutText, r)
 	}
 	numbers := make([]int, r.Len())
 	for i := range numbers {
 		numbers[i] = r.First + i
 	}
 	return numbers
+}
+
+// within returns the numbers of a sorted list that are in a range.
+func within(numbers []int, r media.Range) []int {
+	from, _ := slices.BinarySearch(numbers, r.First)
+	to, _ := slices.BinarySearch(numbers, r.Last+1)
+	return numbers[from:max(from, to)]
 }
 
 // offerDocument offers some pages as a PDF. It reports whether only limits

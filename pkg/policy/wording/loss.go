@@ -88,6 +88,11 @@ func Drawn(pages []int) Loss {
 	return accepted(media.WarnPagesWithoutText, "It has no readable text on "+PageList(pages)+", so images are sent instead.")
 }
 
+// CommentsUnseen is for pages that have comments, and go only as images.
+func CommentsUnseen(pages []int, asAsked bool) Loss {
+	return Loss{Code: media.WarnTextIncomplete, Sentence: "There are comments on " + PageList(pages) + ", which images do not show.", Accepted: asAsked}
+}
+
 // PagesLeftOut is for pages of a scan that go in no form.
 func PagesLeftOut(pages []int, why Reason) Loss {
 	return because("Nothing of "+PageList(pages)+" is included", why)
