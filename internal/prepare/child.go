@@ -186,12 +186,8 @@ func (d *decoding) complete(prepared media.Prepared, err error) error {
 	if prepared.Model != nil {
 		d.Facts.Model = new(d.keepImage(*prepared.Model))
 	}
-	if prepared.Model != nil && d.Depth == (contents.Depth{}) && !d.Picture {
-		thumbnail, err := picture.Thumbnail(*prepared.Model)
-		if err != nil {
-			return err
-		}
-		d.Facts.Thumbnail = new(d.keepImage(thumbnail))
+	if prepared.Thumbnail != nil && d.Depth == (contents.Depth{}) && !d.Picture {
+		d.Facts.Thumbnail = new(d.keepImage(*prepared.Thumbnail))
 	}
 	d.Facts.Text = d.keepText(prepared.Text, d.Facts.Paged())
 	d.Facts.Source = d.keepText(prepared.Source, false)

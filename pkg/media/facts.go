@@ -197,7 +197,8 @@ const (
 // the bytes here.
 type Prepared struct {
 	Facts Facts
-	Model *Image
+	// Model and Thumbnail are made of an image.
+	Model, Thumbnail *Image
 	// Text and Source are valid UTF-8, or nil when there is none.
 	Text, Source []byte
 	// Sendable is the original without its location, if it has one. A reader

@@ -34,8 +34,8 @@ func TestBandsOfTilesGiveThePixelsOfTheWhole(t *testing.T) {
 			corner := media.Rect{X: size.X * 3 / 5, Y: size.Y * 3 / 5, Width: size.X/4 | 1, Height: size.Y/4 | 1}
 			for _, r := range []media.Rendition{{MaxDimension: 99}, {Crop: corner, MaxDimension: 2000}, {Crop: corner, Tiles: 2, MaxDimension: 15}} {
 				r.MaxBytes = media.MaxModelBytes
-				want, _ := whole.render(r)
-				got, err := banded.render(r)
+				want, _, _ := whole.render(r)
+				got, _, err := banded.render(r)
 				if err != nil {
 					t.Fatal(err)
 				}

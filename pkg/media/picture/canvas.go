@@ -25,7 +25,8 @@ func wholeLayer(size image.Point, channels int) layer {
 
 // canvas scales a source into every view at once.
 type canvas struct {
-	views []view
+	views  []view
+	kernel resize.Kernel
 	// layers holds a resizer for each view.
 	layers [][]*resize.Resizer
 
@@ -40,6 +41,7 @@ func (c *canvas) add(l layer) (writeRow func([]byte)) {
 	resizers := make([]*resize.Resizer, len(c.views))
 	for i, v := range c.views {
 		x, y := v.axes(l)
+		x.Kernel, y.Kernel = c.kernel, c.kernel
 		resizers[i] = resize.New(x, y, min(l.channels, 3))
 	}
 	c.layers = append(c.layers, resizers)

@@ -6,6 +6,7 @@ import (
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/jpegenc"
 	"github.com/attache/attache/pkg/media/picture/internal/pngenc"
+	"github.com/attache/attache/pkg/media/picture/internal/resize"
 )
 
 // qualities are tried in turn, until a JPEG is small enough.
@@ -43,7 +44,7 @@ func (r raster) encode(lossless bool, minSide int, maxBytes int64) (media.Image,
 		}
 		// Size goes with area, less a little since detail gets denser.
 		shrink := 0.95 * math.Sqrt(float64(max(maxBytes, 0))/float64(len(file)))
-		r = full.scaled(fit(full.size(), int(float64(long)*shrink))).padded(minSide)
+		r = full.scaled(fit(full.size(), int(float64(long)*shrink)), resize.CatmullRom).padded(minSide)
 	}
 }
 

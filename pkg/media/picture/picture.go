@@ -15,20 +15,30 @@ import (
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
 	"github.com/attache/attache/pkg/media/picture/internal/heif"
+	"github.com/attache/attache/pkg/media/picture/internal/resize"
 )
 
-// Prepare makes an image's model copy. An error is a *media.Refusal, unless a
-// decoder failed to start.
+// thumbnailBytes lets a drawing stay lossless, and turns a photo into a JPEG.
+const thumbnailBytes = 32_000
+
+// Prepare makes an image's model copy and its thumbnail. An error is a
+// *media.Refusal, unless a decoder failed to start.
 func Prepare(data []byte, mime string, limits media.Limits) (media.Prepared, error) {
 	src, err := open(data, mime, limits)
 	if err != nil {
 		return media.Prepared{}, err
 	}
-	images, err := src.render(media.Rendition{MaxDimension: limits.MaxDimension, MaxBytes: media.MaxModelBytes})
+	images, pictures, err := src.render(media.Rendition{MaxDimension: limits.MaxDimension, MaxBytes: media.MaxModelBytes})
 	if err != nil {
 		return media.Prepared{}, err
 	}
-	model, size := &images[0], src.uprightSize()
+	model, thumbnail, size := images[0], images[0], src.uprightSize()
+	if max(model.Width, model.Height) > media.ThumbnailEdge {
+		small := pictures[0].scaled(fit(pictures[0].size(), media.ThumbnailEdge), resize.Area)
+		if thumbnail, err = small.encode(src.Lossless, 0, thumbnailBytes); err != nil {
+			return media.Prepared{}, err
+		}
+	}
 	facts := media.Facts{
 		Width:    size.X,
 		Height:   size.Y,
@@ -38,7 +48,7 @@ func Prepare(data []byte, mime string, limits media.Limits) (media.Prepared, err
 	if src.Pages > 1 {
 		facts.Pages = src.Pages
 	}
-	return media.Prepared{Model: model, Facts: facts}, nil
+	return media.Prepared{Model: &model, Thumbnail: &thumbnail, Facts: facts}, nil
 }
 
 // Render makes the images of a rendition of media.FormImage. A crop is cut to
@@ -50,28 +60,13 @@ func Render(data []byte, mime string, r media.Rendition, limits media.Limits) ([
 		return nil, err
 	}
 	r.MaxDimension, r.MaxBytes = cmp.Or(r.MaxDimension, limits.MaxDimension), cmp.Or(r.MaxBytes, media.MaxModelBytes)
-	return src.render(r)
-}
-
-// thumbnailBytes lets a drawing stay lossless, and turns a photo into a JPEG.
-const thumbnailBytes = 32_000
-
-// Thumbnail shrinks a model copy to media.ThumbnailEdge, unless it is that small.
-func Thumbnail(model media.Image) (media.Image, error) {
-	if max(model.Width, model.Height) <= media.ThumbnailEdge {
-		return model, nil
-	}
-	small := media.Rendition{MaxDimension: media.ThumbnailEdge, MaxBytes: thumbnailBytes}
-	images, err := Render(model.Data, model.MIME, small, media.DefaultLimits())
-	if err != nil {
-		return media.Image{}, err
-	}
-	return images[0], nil
+	images, _, err := src.render(r)
+	return images, err
 }
 
 // Encode makes a model copy of sRGB pixels, such as a rendered page.
 func Encode(img image.Image, caps media.Rendition) (media.Image, error) {
-	images, err := fromPixels(img).render(media.Rendition{MinDimension: caps.MinDimension, MaxDimension: caps.MaxDimension, MaxBytes: caps.MaxBytes})
+	images, _, err := fromPixels(img).render(media.Rendition{MinDimension: caps.MinDimension, MaxDimension: caps.MaxDimension, MaxBytes: caps.MaxBytes})
 	if err != nil {
 		return media.Image{}, err
 	}
@@ -83,15 +78,16 @@ func Precompile(ctx context.Context, config wazero.RuntimeConfig) error {
 	return heif.Precompile(ctx, config)
 }
 
-func (src source) render(r media.Rendition) ([]media.Image, error) {
+// render returns the encoded images, and the pixels that each one shows.
+func (src source) render(r media.Rendition) ([]media.Image, []raster, error) {
 	turn := orientationOf(src.Orientation)
 	views, err := turn.views(src.uprightSize(), r)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	c, err := src.paint(views)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	// Viewers take an image whose profile is unusable to be sRGB.
 	toSRGB, profileErr := colour.ToSRGB(src.ICC)
@@ -99,19 +95,19 @@ func (src source) render(r media.Rendition) ([]media.Image, error) {
 	whole := image.Pt(src.Width, src.Height)
 	if views[0].size == whole && min(whole.X, whole.Y) >= r.MinDimension && turn == (orientation{}) && toSRGB == nil && !c.transparent {
 		if file := src.bare(src.ICC != nil && profileErr == nil); file != nil && int64(len(file)) <= r.MaxBytes {
-			return []media.Image{{Data: file, MIME: src.mime, Width: whole.X, Height: whole.Y}}, nil
+			return []media.Image{{Data: file, MIME: src.mime, Width: whole.X, Height: whole.Y}}, []raster{c.raster(0)}, nil
 		}
 	}
 
-	images := make([]media.Image, len(views))
+	images, pictures := make([]media.Image, len(views)), make([]raster, len(views))
 	for i := range images {
-		picture := c.raster(i).turned(turn)
-		picture.convert(toSRGB)
-		if images[i], err = picture.encode(src.Lossless, r.MinDimension, r.MaxBytes); err != nil {
-			return nil, err
+		pictures[i] = c.raster(i).turned(turn)
+		pictures[i].convert(toSRGB)
+		if images[i], err = pictures[i].encode(src.Lossless, r.MinDimension, r.MaxBytes); err != nil {
+			return nil, nil, err
 		}
 	}
-	return images, nil
+	return images, pictures, nil
 }
 
 // paint draws the source on white, and again on a dark ground if white turns

@@ -125,7 +125,7 @@ func TestASmallPictureKeepsItsLinesOfColour(t *testing.T) {
 	}
 	src := fromPixels(img)
 	src.Lossless = false
-	images, err := src.render(media.Rendition{MaxDimension: 99, MaxBytes: media.MaxModelBytes})
+	images, _, err := src.render(media.Rendition{MaxDimension: 99, MaxBytes: media.MaxModelBytes})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -209,6 +209,23 @@ func TestALargeImageIsNeverHeldWhole(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		if used := after.TotalAlloc - before.TotalAlloc; used > side*side/3 {
 			t.Errorf("%s took %d bytes", mime, used)
+		}
+	}
+}
+
+func TestTheThumbnailShowsTheUprightPicture(t *testing.T) {
+	for _, mime := range []string{jpegType, pngType} {
+		// These are sent as they are, turned, and scaled.
+		for _, c := range []struct{ orientation, maxDimension int }{{1, 2000}, {6, 2000}, {6, 701}} {
+			p := prepared(t, withOrientation(encoded(t, picturetest.Scene(1200, 900), mime), mime, c.orientation), mime, c.maxDimension)
+			model := shown(t, *p.Model)
+			if got := p.Thumbnail; max(got.Width, got.Height) != 256 || min(got.Width, got.Height) != 192 || len(got.Data) > thumbnailBytes {
+				t.Errorf("%s, %+v: the thumbnail is %d by %d, in %d bytes", mime, c, got.Width, got.Height, len(got.Data))
+			}
+			mustShow(t, *p.Thumbnail, model, model.Bounds())
+		}
+		if p := prepared(t, encoded(t, picturetest.Scene(256, 90), mime), mime, 2000); !bytes.Equal(p.Thumbnail.Data, p.Model.Data) {
+			t.Errorf("a small %s is not its own thumbnail", mime)
 		}
 	}
 }

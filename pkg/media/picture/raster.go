@@ -6,6 +6,7 @@ import (
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
 	"github.com/attache/attache/pkg/media/picture/internal/pixel"
 	"github.com/attache/attache/pkg/media/picture/internal/plane"
+	"github.com/attache/attache/pkg/media/picture/internal/resize"
 )
 
 // raster is a scaled, opaque picture: one plane of grey or of RGB, or else Y
@@ -33,8 +34,9 @@ func (r raster) turned(o orientation) raster {
 }
 
 // scaled returns a copy of another size.
-func (r raster) scaled(size image.Point) raster {
+func (r raster) scaled(size image.Point, kernel resize.Kernel) raster {
 	c := canvasFor(r.size(), size)
+	c.kernel = kernel
 	c.drawPlane(wholeLayer(r.size(), r[0].Channels), r[0].Pix, r[0].Stride)
 	for _, p := range r[1:] {
 		c.drawPlane(chromaLayer(r.size(), halved), p.Pix, p.Stride)

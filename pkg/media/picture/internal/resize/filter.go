@@ -2,6 +2,17 @@ package resize
 
 import "math"
 
+// Kernel is the curve by which source pixels are weighted.
+type Kernel int
+
+const (
+	// CatmullRom keeps lettering sharp.
+	CatmullRom Kernel = iota
+	// Area averages the source pixels that a pixel of the result covers. It
+	// reads a quarter as many, and is good enough for a thumbnail.
+	Area
+)
+
 // Axis maps one direction of a source onto the result.
 type Axis struct {
 	// Source is the number of source pixels.
@@ -10,7 +21,8 @@ type Axis struct {
 	// out of the source by less than a pixel of the result.
 	From, To float64
 	// Size is the number of pixels in the result.
-	Size int
+	Size   int
+	Kernel Kernel
 }
 
 // copies reports whether each pixel of the result is one of the source.
@@ -23,6 +35,14 @@ func (a Axis) step() float64 { return (a.To - a.From) / float64(a.Size) }
 // stretch widens the filter when shrinking, so that every source pixel counts.
 func (a Axis) stretch() float64 { return max(a.step(), 1) }
 
+// radius is the distance, in source pixels, at which weights fall to zero.
+func (a Axis) radius() float64 {
+	if a.Kernel == Area {
+		return (a.stretch() + 1) / 2
+	}
+	return 2 * a.stretch()
+}
+
 // centre locates a pixel of the result among the source's.
 //
 // The conversions to float64 in this file forbid fused multiplication, which
@@ -34,7 +54,7 @@ func (a Axis) centre(i int) float64 {
 
 // reach gives the source pixels that a pixel of the result is made from.
 func (a Axis) reach(i int) (from, to int) {
-	centre, radius := a.centre(i), float64(2*a.stretch())
+	centre, radius := a.centre(i), float64(a.radius())
 	return max(int(math.Floor(centre-radius))+1, 0), min(int(math.Ceil(centre+radius)), a.Source)
 }
 
@@ -57,16 +77,20 @@ type filter struct {
 func newFilter(a Axis) filter {
 	first, _ := a.reach(0)
 	_, end := a.reach(a.Size - 1)
-	taps := (min(int(math.Ceil(4*a.stretch())), end-first) + 1) &^ 1
+	taps := (min(int(math.Ceil(2*a.radius())), end-first) + 1) &^ 1
 	f := filter{first, end - first, taps, make([]int32, a.Size), make([]int16, a.Size*taps)}
 
-	stretch := a.stretch()
+	radius, squeeze := float64(a.radius()), 1/a.stretch()
 	exact := make([]float64, 0, taps)
 	for i := range a.Size {
 		from, to := a.reach(i)
 		exact = exact[:0]
 		for x, c := from, a.centre(i); x < min(to, from+taps); x++ {
-			exact = append(exact, catmullRom((float64(x)-c)/stretch))
+			if distance := math.Abs(float64(x) - c); a.Kernel == Area {
+				exact = append(exact, min(radius-distance, 1))
+			} else {
+				exact = append(exact, catmullRom(float64(distance*squeeze)))
+			}
 		}
 		start := max(min(from, end-taps), first)
 		f.starts[i] = int32(start - first)
@@ -76,7 +100,6 @@ func newFilter(a Axis) filter {
 }
 
 func catmullRom(x float64) float64 {
-	x = math.Abs(x)
 	if x < 1 {
 		return float64((float64(1.5*x)-2.5)*x*x) + 1
 	}
@@ -90,10 +113,10 @@ func quantise(fixed []int16, exact []float64) {
 	for _, w := range exact {
 		total += w
 	}
-	sum, rounded := 0.0, 0
+	sum, rounded, scale := 0.0, 0, (1<<weightBits)/total
 	for i, w := range exact {
 		sum += w
-		next := int(math.Floor(float64(sum/total*(1<<weightBits)) + 0.5))
+		next := int(math.Floor(float64(sum*scale) + 0.5))
 		fixed[i], rounded = int16(next-rounded), next
 	}
 }

@@ -1,7 +1,7 @@
-// Package resize scales an image with the Catmull-Rom filter, in fixed point,
-// as its rows arrive. It holds a few rows of the source at a time.
+// Package resize scales an image in fixed point, as its rows arrive. It holds
+// a few rows of the source at a time.
 //
-// There is one kernel, which blends whole lines of bytes. Rows are blended to
+// There is one inner loop, which blends whole lines of bytes. Rows are blended to
 // scale the height. A strip of the rows so made is then transposed, which
 // turns its columns into lines, and they are blended to scale the width.
 package resize

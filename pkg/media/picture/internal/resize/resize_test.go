@@ -42,12 +42,20 @@ func TestPartEqualsThatPartOfTheWhole(t *testing.T) {
 	src := picturetest.Noise(picturetest.Random(), side*side)
 	for _, step := range []int{1, 2, 3} {
 		all := resized(src, whole(side, side/step), whole(side, side/step), 1)
-		part := resized(src, Axis{side, 60, 180, 120 / step}, Axis{side, 120, 240, 120 / step}, 1)
+		part := resized(src, Axis{side, 60, 180, 120 / step, CatmullRom}, Axis{side, 120, 240, 120 / step, CatmullRom}, 1)
 		for y := range part.Height {
 			if !bytes.Equal(part.Row(y), all.Row(120/step + y)[60/step:180/step]) {
 				t.Fatalf("at 1/%d, row %d differs", step, y)
 			}
 		}
+	}
+}
+
+func TestAreaWeighsEachPixelByTheShareThatIsCovered(t *testing.T) {
+	across := Axis{Source: 5, To: 5, Size: 2, Kernel: Area}
+	got := resized([]byte{0, 50, 100, 250, 200}, across, whole(1, 1), 1).Row(0)
+	if want := []byte{(0 + 50 + 100/2) / 2.5, (100/2 + 250 + 200) / 2.5}; !bytes.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
