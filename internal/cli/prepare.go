@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -186,12 +187,9 @@ func (p preparer) decode(ctx context.Context, original *io.SectionReader) (*ledg
 
 // write names a sidecar by its hash, so that it never replaces another file.
 func (p preparer) write(sha, extension string, sidecars map[string][]byte, original *io.SectionReader) (string, error) {
-	data, made := sidecars[sha]
-	if !made { // the original serves as it is
-		data = make([]byte, original.Size())
-		if _, err := original.ReadAt(data, 0); err != nil {
-			return "", err
-		}
+	var data io.Reader = io.NewSectionReader(original.Outer()) // which serves as it is, unless a sidecar was made
+	if sidecar, made := sidecars[sha]; made {
+		data = bytes.NewReader(sidecar)
 	}
 	path := filepath.Join(p.out, sha[:16]+extension)
 	// Never emptied first: an earlier line may name it, and be in use already.
@@ -199,6 +197,9 @@ func (p preparer) write(sha, extension string, sidecars map[string][]byte, origi
 	if err != nil {
 		return "", err
 	}
-	_, err = file.Write(data)
-	return path, errors.Join(err, file.Truncate(int64(len(data))), file.Close())
+	size, err := io.Copy(file, data)
+	if err == nil {
+		err = file.Truncate(size)
+	}
+	return path, errors.Join(err, file.Close())
 }

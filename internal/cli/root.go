@@ -18,6 +18,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/attache/attache/internal/heap"
 	"github.com/attache/attache/pkg/wire"
 )
 
@@ -26,6 +27,8 @@ var version string
 
 // Main runs the command line and returns its exit status.
 func Main(args []string) int {
+	// Libraries allocate most of the usual 4 MB as they start.
+	heap.DelayFirstCollection(16)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// After the first signal, a second one ends the process at once.

@@ -22,6 +22,9 @@ import (
 )
 
 const (
+	// smallFile is the largest file that is loaded before its type is known. For
+	// such a file, one request to the parent costs less than detection's several.
+	smallFile = 1 << 20
 	// largestRead is the largest file that a reader is given whole.
 	largestRead = 128 << 20
 	// largestCopied is the largest file of which a patched copy is stored.
@@ -119,6 +122,11 @@ func (d *decoding) run() error {
 
 // open finds the input's reader, and gets the input ready for it.
 func (d *decoding) open() (r reader, err error) {
+	if d.file.Size() <= smallFile {
+		if err := d.load(); err != nil {
+			return r, err
+		}
+	}
 	if d.file.Type, err = detect.Type(d.file, d.file.Size()); err != nil {
 		return r, err
 	}
@@ -153,9 +161,12 @@ func (d *decoding) admit(kind media.Kind) error {
 	return nil
 }
 
-func (d *decoding) load() error {
-	d.file.data = make([]byte, d.file.Size())
-	_, err := io.ReadFull(d.file, d.file.data)
+// load brings the whole input into memory, unless it is there already.
+func (d *decoding) load() (err error) {
+	if d.file.data == nil {
+		d.file.data, err = sandbox.ReadAll(d.file.SectionReader)
+		d.file.SectionReader = inMemory(d.file.data)
+	}
 	return err
 }
 

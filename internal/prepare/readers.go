@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/attache/attache/pkg/media"
@@ -22,7 +23,7 @@ import (
 type file struct {
 	*io.SectionReader
 	media.Type
-	// data is all of it, unless the reader streams.
+	// data is the whole file. It may be nil if the reader streams.
 	data        []byte
 	encoding    string
 	limits      media.Limits
@@ -46,7 +47,7 @@ type reader struct {
 type renderers map[media.Form]func(file, media.Rendition) ([]media.Image, error)
 
 // readers has a row for every type that is detected and is not opaque.
-func readers() []reader {
+var readers = sync.OnceValue(func() []reader {
 	return []reader{{
 		types:   typesOf(media.KindImage),
 		prepare: func(f file) (media.Prepared, error) { return picture.Prepare(f.data, f.MIME, f.limits) },
@@ -85,7 +86,7 @@ func readers() []reader {
 		prepare: func(f file) (media.Prepared, error) { return av.Prepare(f, f.Size(), f.MIME) },
 		streams: true,
 	}}
-}
+})
 
 func readerFor(t media.Type) (reader, error) {
 	if t.Opaque {

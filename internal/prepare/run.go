@@ -34,7 +34,7 @@ type request struct {
 	// is stored stays readable when they change.
 	Admitted  bool
 	Encoding  string
-	Rendition media.Rendition
+	Rendition media.Rendition `json:",omitzero"`
 	Paged     bool
 	// Picture says that the input is a figure, so that it must be an image.
 	Picture   bool
@@ -49,7 +49,7 @@ type request struct {
 // sidecars that Hashes lists, and then the data of the Items.
 type reply struct {
 	Facts    media.Facts
-	Rendered media.Rendered
+	Rendered media.Rendered `json:",omitzero"`
 	Refusal  *media.Refusal
 	Hashes   []string
 	// Opaque says that no reader looked into the file.

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/attache/attache/internal/heap"
 )
 
 // childFlag starts a child's arguments. Its soft and hard caps on memory follow,
@@ -40,12 +43,13 @@ func ServeIfChild(setUp func(args []string) Handler) {
 	_ = syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: uint64(memory), Max: uint64(memory)})
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{})
 
-	// Most jobs allocate a few MiB, and would collect several times on the way.
-	// Memory that is never touched costs nothing, and puts that off.
+	// Most jobs allocate a few MiB, and would collect several times on the way. The
+	// ballast spaces out the collections, and costs nothing since it is never touched.
+	heap.DelayFirstCollection(40)
 	ballast := make([]byte, 12<<20)
 
 	// Standard output is not used, since a library may print to it.
-	p := &parent{from: os.NewFile(3, "from parent"), to: os.NewFile(4, "to parent")}
+	p := &parent{from: bufio.NewReader(os.NewFile(3, "from parent")), to: newFrameWriter(os.NewFile(4, "to parent"))}
 	handle := setUp(os.Args[4:])
 	for p.serve(handle) == nil { //nolint:revive // serve is the loop's body
 	}
@@ -53,11 +57,19 @@ func ServeIfChild(setUp func(args []string) Handler) {
 	os.Exit(0)
 }
 
+// ReadAll is for a Handler that needs its whole input in memory.
+func ReadAll(input *io.SectionReader) ([]byte, error) {
+	data := make([]byte, input.Size())
+	useHugePages(data)
+	_, err := io.ReadFull(io.NewSectionReader(input.Outer()), data)
+	return data, err
+}
+
 // parent is the child's end of the pipes.
 type parent struct {
 	mu   sync.Mutex
 	from io.Reader
-	to   io.Writer
+	to   frameWriter
 }
 
 func (p *parent) serve(handle Handler) error {
@@ -73,14 +85,12 @@ func (p *parent) serve(handle Handler) error {
 	if errors.Is(err, ErrSpent) {
 		last = tagSpent
 	} else if err != nil {
-		return writeFrame(p.to, tagFail, []byte(err.Error()))
+		return p.to.send(tagFail, []byte(err.Error()))
 	}
 	for _, blob := range reply {
-		if err := writeFrame(p.to, tagBlob, blob); err != nil {
-			return err
-		}
+		p.to.queue(tagBlob, blob)
 	}
-	return writeFrame(p.to, last, appendInt(nil, int64(CPUTime())))
+	return p.to.send(last, appendInt(nil, int64(CPUTime())))
 }
 
 // watch ends the child once its job has had its time. The parent cannot see CPU
@@ -111,7 +121,7 @@ func CPUTime() time.Duration {
 func (p *parent) ReadAt(buf []byte, offset int64) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if err := writeFrame(p.to, tagRead, appendInt(appendInt(nil, offset), int64(len(buf)))); err != nil {
+	if err := p.to.send(tagRead, appendInt(appendInt(nil, offset), int64(len(buf)))); err != nil {
 		return 0, err
 	}
 	return io.ReadFull(p.from, buf)

@@ -8,6 +8,7 @@
 package sandbox
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -37,12 +38,22 @@ const maxFrame = 256 << 20
 
 var errProtocol = errors.New("the child broke the protocol")
 
-func writeFrame(w io.Writer, tag byte, payload []byte) error {
-	if _, err := w.Write(binary.BigEndian.AppendUint64([]byte{tag}, uint64(len(payload)))); err != nil {
-		return err
-	}
-	_, err := w.Write(payload)
-	return err
+// frameWriter joins small frames into one write, since each write wakes the
+// other process.
+type frameWriter struct{ buffer *bufio.Writer }
+
+func newFrameWriter(w io.Writer) frameWriter { return frameWriter{bufio.NewWriterSize(w, 32<<10)} }
+
+// queue adds a frame. If it cannot be written, the next send reports the error.
+func (w frameWriter) queue(tag byte, payload []byte) {
+	_, _ = w.buffer.Write(appendInt([]byte{tag}, int64(len(payload))))
+	_, _ = w.buffer.Write(payload)
+}
+
+// send writes the queued frames and one more.
+func (w frameWriter) send(tag byte, payload []byte) error {
+	w.queue(tag, payload)
+	return w.buffer.Flush()
 }
 
 func readFrame(r io.Reader) (tag byte, payload []byte, err error) {

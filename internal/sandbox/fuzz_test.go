@@ -15,16 +15,16 @@ func (*recorder) Close() error { return nil }
 // give it a byte from outside its input, nor invent a reply.
 func FuzzFrames(f *testing.F) {
 	var sound, failed bytes.Buffer
-	_ = writeFrame(&sound, tagRead, appendInt(appendInt(nil, 2), 5))
-	_ = writeFrame(&sound, tagBlob, []byte("reply"))
-	_ = writeFrame(&sound, tagDone, appendInt(nil, 1))
-	_ = writeFrame(&failed, tagFail, []byte(`no "such" engine`))
+	frames := newFrameWriter(&sound)
+	frames.queue(tagRead, appendInt(appendInt(nil, 2), 5))
+	frames.queue(tagBlob, []byte("reply"))
+	_ = frames.send(tagDone, appendInt(nil, 1))
+	_ = newFrameWriter(&failed).send(tagFail, []byte(`no "such" engine`))
 	f.Add(sound.Bytes())
 	f.Add(failed.Bytes())
-	buffer := make([]byte, sendChunk)
 	f.Fuzz(func(t *testing.T, said []byte) {
 		var sent recorder
-		child := &process{to: &sent, from: io.NopCloser(bytes.NewReader(said)), buffer: buffer}
+		child := newProcess(&sent, io.NopCloser(bytes.NewReader(said)))
 		reply, _ := child.exchange(nil, io.NewSectionReader(strings.NewReader("XXiiiiiiiiXX"), 2, 8), 0)
 		if _, _, err := readFrame(&sent); err != nil || strings.Trim(sent.String(), "i") != "" {
 			t.Errorf("the child was sent %q (error: %v)", sent.String(), err)

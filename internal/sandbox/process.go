@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -21,15 +22,22 @@ var (
 
 // process is the parent's handle on one child.
 type process struct {
-	cmd    *exec.Cmd
-	to     io.WriteCloser
-	from   io.ReadCloser
-	stderr lastWords
-	buffer []byte
+	cmd  *exec.Cmd
+	to   io.WriteCloser
+	from io.ReadCloser
+	// jobs writes to the first pipe, and replies reads from the second.
+	jobs    frameWriter
+	replies *bufio.Reader
+	stderr  lastWords
+	buffer  []byte
 	// asked says that the present job has begun to read its input.
 	asked bool
 	// cpuUsed is the CPU time of the jobs before it.
 	cpuUsed time.Duration
+}
+
+func newProcess(to io.WriteCloser, from io.ReadCloser) *process {
+	return &process{to: to, from: from, jobs: newFrameWriter(to), replies: bufio.NewReader(from), buffer: make([]byte, sendChunk)}
 }
 
 func start(options Options) (*process, error) {
@@ -45,7 +53,8 @@ func start(options Options) (*process, error) {
 	// The soft limit makes the collector work before the hard one is met.
 	soft := machine.Heap(options.Memory * 3 / 4)
 	args := append([]string{childFlag, strconv.FormatInt(soft, 10), strconv.FormatInt(options.Memory, 10)}, options.Args...)
-	p := &process{cmd: exec.Command(self, args...), to: to, from: from, buffer: make([]byte, sendChunk)}
+	p := newProcess(to, from)
+	p.cmd = exec.Command(self, args...)
 	p.cmd.Env = []string{}
 	p.cmd.Dir = "/"
 	p.cmd.ExtraFiles = []*os.File{childReads, childWrites}
@@ -66,12 +75,12 @@ func start(options Options) (*process, error) {
 
 func (p *process) exchange(request []byte, input *io.SectionReader, timeout time.Duration) ([][]byte, error) {
 	p.asked = false
-	if err := writeFrame(p.to, tagJob, append(appendInt(appendInt(nil, input.Size()), int64(timeout)), request...)); err != nil {
+	if err := p.jobs.send(tagJob, append(appendInt(appendInt(nil, input.Size()), int64(timeout)), request...)); err != nil {
 		return nil, err
 	}
 	var reply [][]byte
 	for {
-		tag, payload, err := readFrame(p.from)
+		tag, payload, err := readFrame(p.replies)
 		switch {
 		case err != nil:
 			return nil, err
@@ -103,7 +112,8 @@ func (p *process) send(input *io.SectionReader, offset, length int64) error {
 	if offset < 0 || length < 0 || length > input.Size()-offset {
 		return fmt.Errorf("%w: a read outside the input", errProtocol)
 	}
-	for end := offset + length; offset < end; offset += sendChunk {
+	end := offset + length
+	for offset += splice(p.to, input, offset, length); offset < end; offset += sendChunk {
 		chunk := p.buffer[:min(end-offset, sendChunk)]
 		if n, err := input.ReadAt(chunk, offset); n < len(chunk) {
 			return fmt.Errorf("%w: %w", errInput, err)

@@ -31,8 +31,7 @@ func misbehave(request []byte, input *io.SectionReader) ([][]byte, error) {
 	if verb == "panic-at-start" {
 		panic("on purpose")
 	}
-	data := make([]byte, input.Size())
-	_, _ = input.ReadAt(data, 0)
+	data, _ := sandbox.ReadAll(input)
 	// A request that names a file goes wrong only the first time.
 	if marker != "" && os.Mkdir(marker, 0o700) != nil {
 		verb = ""
@@ -115,6 +114,26 @@ func TestInputArrivesWhole(t *testing.T) {
 	reply, err := newPool(t, time.Minute).Do(t.Context(), nil, input(data))
 	if err != nil || !bytes.Equal(reply[0], data) {
 		t.Errorf("the input came back changed (error: %v)", err)
+	}
+}
+
+// A file takes another way through the pipe than bytes in memory do.
+func TestAPartOfAFileArrivesWhole(t *testing.T) {
+	data, path := bytes.Repeat([]byte("0123456789a"), 400_000), filepath.Join(t.TempDir(), "input")
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	pool, size := newPool(t, time.Minute), int64(len(data))
+	if reply, err := pool.Do(t.Context(), nil, io.NewSectionReader(file, 5, size-8)); err != nil || !bytes.Equal(reply[0], data[5:size-3]) {
+		t.Errorf("the input came back changed (error: %v)", err)
+	}
+	if _, err := pool.Do(t.Context(), nil, io.NewSectionReader(file, 0, size+1)); !errors.Is(err, io.EOF) || blamesInput(err) {
+		t.Errorf("a file that has shrunk gives %v", err)
 	}
 }
 

@@ -1,0 +1,49 @@
+package sandbox
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// widen lets a pipe hold 1 MiB, the most that needs no privilege. At the usual
+// 64 KiB, a photo takes parent and child dozens of turns at waking each other.
+func widen(childEnd *os.File) {
+	_, _ = unix.FcntlInt(childEnd.Fd(), unix.F_SETPIPE_SZ, 1<<20) // A narrow pipe is only slower.
+}
+
+// splice gives a pipe a range of the input without copying it, if the input is a
+// file. It returns how many bytes it moved. The caller copies the rest, and so
+// meets any error again.
+func splice(to io.Writer, input *io.SectionReader, offset, length int64) (moved int64) {
+	source, start, _ := input.Outer()
+	file, isFile := source.(*os.File)
+	pipe, isPipe := to.(*os.File)
+	if !isFile || !isPipe {
+		return 0
+	}
+	raw, err := pipe.SyscallConn()
+	if err != nil {
+		return 0
+	}
+	_ = raw.Write(func(pipe uintptr) (finished bool) {
+		for moved < length {
+			n, err := unix.Splice(int(file.Fd()), new(start+offset+moved), int(pipe), nil, int(length-moved), unix.SPLICE_F_NONBLOCK)
+			if n <= 0 {
+				return !errors.Is(err, unix.EAGAIN)
+			}
+			moved += int64(n) //nolint:unconvert // it is an int on 32-bit systems
+		}
+		return true
+	})
+	return moved
+}
+
+// useHugePages lets untouched memory be filled with one page fault for each 2 MiB.
+func useHugePages(memory []byte) {
+	if len(memory) >= 2<<20 {
+		_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // Small pages are only slower.
+	}
+}
