@@ -25,7 +25,9 @@ public class PeerTika {
     for (String line; (line = jobs.readLine()) != null; ) {
       var job = json.readTree(line);
       var context = new ParseContext();
-      context.set(TesseractOCRConfig.class, noOcr);
+      if (!job.get("tool").asText().equals("ocr")) {
+        context.set(TesseractOCRConfig.class, noOcr);
+      }
       var metadata = new Metadata();
       long before = clock.getCurrentThreadCpuTime();
       try (var input = TikaInputStream.get(Path.of(job.get("input").asText()), metadata);

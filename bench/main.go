@@ -21,6 +21,7 @@ type section struct {
 }
 
 var sections = []section{
+	{"questions", (*bench).evidence},
 	{"images", (*bench).imageSpeed},
 	{"quality", (*bench).imageQuality},
 	{"codecs", (*bench).otherCodecs},
@@ -40,8 +41,8 @@ var sections = []section{
 
 // bench is what the sections share.
 type bench struct {
-	// attache is the command, and corpus and cases are each a folder or "".
-	attache, corpus, cases string
+	// attache is the command, and the others are each a folder or "".
+	attache, corpus, cases, questions string
 	// python has markitdown, and tika is a jar. Either may be missing.
 	python, tika string
 	// ocrmypdf is that command, which may be missing too.
@@ -63,6 +64,7 @@ func main() {
 	attache := flag.String("attache", "bin/attache", "the `command` to measure")
 	corpus := flag.String("corpus", os.Getenv("ATTACHE_CORPUS"), "a `folder` with images/bench_*, pdf/ and office/; without it, only generated files are used")
 	cases := flag.String("cases", os.Getenv("ATTACHE_CASES"), "a `folder` with files/ in the formats that markitdown and Tika read")
+	questions := flag.String("questions", os.Getenv("ATTACHE_QUESTIONS"), "a `folder` with questions.tsv and files/")
 	python := flag.String("markitdown", ".tools/markitdown/bin/python", "a Python `command` that has markitdown")
 	tika := flag.String("tika", ".tools/tika/tika-app.jar", "Apache Tika's tika-app `jar`")
 	extensions := flag.String("formats", "", "the `extensions` that the two sections on formats measure; by default all")
@@ -74,7 +76,7 @@ func main() {
 		os.Exit(2)
 	}
 
-	b := &bench{attache: must(filepath.Abs(*attache)), corpus: *corpus, cases: *cases, python: *python, tika: *tika, ocrmypdf: *ocrmypdf}
+	b := &bench{attache: must(filepath.Abs(*attache)), corpus: *corpus, cases: *cases, questions: *questions, python: *python, tika: *tika, ocrmypdf: *ocrmypdf}
 	b.extensions = strings.FieldsFunc(*extensions, func(r rune) bool { return r == ',' })
 	b.scratch = must(os.MkdirTemp("", "attache-bench-"))
 	defer os.RemoveAll(b.scratch)

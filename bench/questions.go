@@ -1,0 +1,115 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/attache/attache/pkg/client"
+)
+
+// question is a row of questions.tsv.
+type question struct {
+	// half is "tuning" or "held-out". No file has questions in both.
+	half, kind, file, text string
+	// evidence is the phrase that answers the question, or the result of sql.
+	evidence string
+	// pictured says that the evidence is only in a picture. In a PDF, page says where.
+	pictured bool
+	page     int
+	// sql is the query that answers a question about a table, which may be a member.
+	member, sql string
+
+	// answers has an entry for each model, and each peer that reads the file.
+	answers map[string]answer
+}
+
+// answer is what one question took.
+type answer struct {
+	arrived bool
+	reads   int
+	// tokens counts everything once. resent adds up all the requests, each of
+	// which repeats the one before.
+	tokens, resent int
+}
+
+// The columns of the tables.
+const (
+	seeing   = "anthropic/claude-sonnet-4-6"
+	textOnly = "openai/o3-mini"
+)
+
+// unread lists the types that a peer cannot read, or only passes on as they are.
+// markitdown would send a recording to a speech service on the internet.
+var unread = map[string]string{
+	"markitdown": ".doc .ppt .rtf .eml .tgz .png .jpg .mp3 .m4a .mp4",
+	"Tika":       ".ipynb .mp3 .m4a .mp4",
+}
+
+func (b *bench) evidence() {
+	_, noTesseract := exec.LookPath("tesseract")
+	if _, noFFmpeg := exec.LookPath("ffmpeg"); noTesseract != nil || noFFmpeg != nil || b.questions == "" {
+		fmt.Println("\nThe questions are left out: they need their folder, Tesseract and FFmpeg.")
+		return
+	}
+	peers, skipped := b.startConverters()
+	questions, speech := readQuestions(filepath.Join(b.questions, "questions.tsv")), os.Getenv("ATTACHE_TRANSCRIBE_URL")
+	if speech == "" {
+		questions = slices.DeleteFunc(questions, func(q question) bool { return q.kind == "Audio" })
+		skipped += " Audio was skipped, since ATTACHE_TRANSCRIBE_URL names no speech service."
+	}
+	s, j := b.serve("ATTACHE_ENGINES=tesseract,ffmpeg", "ATTACHE_TRANSCRIBE_URL="+speech), newJudge(b)
+	for file, about := range groupBy(questions, func(q question) string { return q.file }) {
+		path := filepath.Join(b.questions, "files", file)
+		record := must(s.Upload(context.Background(), file, bytes.NewReader(must(os.ReadFile(path))), client.UploadOptions{}))
+		for _, q := range about {
+			q.answers[seeing], q.answers[textOnly] = s.ask(j, seeing, record.ID, q), s.ask(j, textOnly, record.ID, q)
+		}
+		for name, peer := range peers {
+			if !slices.Contains(strings.Fields(unread[name]), filepath.Ext(file)) {
+				b.askPeer(j, name, peer, path, about)
+			}
+		}
+	}
+	s.stop()
+	for _, peer := range peers {
+		peer.stop()
+	}
+	tableOfKinds(questions, skipped)
+	tableOfGoals(questions)
+}
+
+// askPeer answers a file's questions with all of the peer's text. A model is
+// trusted to work out a sum from that, so any text counts as a sum's evidence.
+func (b *bench) askPeer(j *judge, name string, peer *warmPeer, path string, questions []question) {
+	job := peerJob{Input: path, Output: b.path("peer-output")}
+	if slices.ContainsFunc(questions, func(q question) bool { return q.pictured }) {
+		job.Tool = "ocr"
+	}
+	peer.do(job)()
+	text := string(must(os.ReadFile(job.Output)))
+	tokens := j.count(text)
+	for _, q := range questions {
+		q.answers[name] = answer{arrived: q.sql != "" && tokens > 0 || holds(text, q.evidence), tokens: tokens, resent: tokens}
+	}
+}
+
+func readQuestions(path string) (questions []question) {
+	rows := csv.NewReader(bytes.NewReader(must(os.ReadFile(path))))
+	rows.Comma, rows.LazyQuotes = '\t', true
+	for _, cells := range must(rows.ReadAll())[1:] {
+		page, _ := strconv.Atoi(cells[5]) // outside a PDF, the cell says "picture"
+		questions = append(questions, question{
+			half: cells[0], kind: cells[1], file: cells[2], text: cells[3], evidence: cells[4],
+			pictured: cells[5] != "", page: page, member: cells[6], sql: cells[7], answers: map[string]answer{},
+		})
+	}
+	return questions
+}
