@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,8 +61,7 @@ func (b *bench) sevenZip(path string, files int) {
 
 // sampleOf returns "" if the program that makes the format is missing.
 func (b *bench) sampleOf(f format, size int) string {
-	if _, err := exec.LookPath(f.program); f.program != "" && err != nil {
-		fmt.Fprintf(os.Stderr, "No %s file is generated: %s is missing.\n", f.extension, f.program)
+	if f.program != "" && !installed(f.program) {
 		return ""
 	}
 	path := b.path(fmt.Sprintf("generated_%d.%s", size, f.extension))

@@ -36,6 +36,7 @@ var sections = []section{
 	{"linked", (*bench).expandLinked},
 	{"inline", (*bench).expandInline},
 	{"ready", (*bench).uploadToReady},
+	{"interfaces", (*bench).interfaces},
 	{"cold", (*bench).coldStart},
 }
 
@@ -45,6 +46,8 @@ type bench struct {
 	attache, corpus, cases, questions string
 	// python has markitdown, and tika is a jar. Either may be missing.
 	python, tika string
+	// clientPython has what the Python client needs, unless it is missing.
+	clientPython string
 	// ocrmypdf is that command, which may be missing too.
 	ocrmypdf string
 	// extensions, unless empty, narrows the sections on formats.
@@ -67,8 +70,9 @@ func main() {
 	questions := flag.String("questions", os.Getenv("ATTACHE_QUESTIONS"), "a `folder` with questions.tsv and files/")
 	python := flag.String("markitdown", ".tools/markitdown/bin/python", "a Python `command` that has markitdown")
 	tika := flag.String("tika", ".tools/tika/tika-app.jar", "Apache Tika's tika-app `jar`")
-	extensions := flag.String("formats", "", "the `extensions` that the two sections on formats measure; by default all")
+	extensions := flag.String("formats", "", "the `extensions` that the sections on formats and interfaces measure; by default all")
 	ocrmypdf := flag.String("ocrmypdf", ".tools/ocrmypdf/bin/ocrmypdf", "the OCRmyPDF `command`")
+	clientPython := flag.String("python", ".tools/python/bin/python", "a Python `command` that has httpx, for the Python client")
 	flag.Parse()
 	chosen := strings.Split(*only, ",")
 	if slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
@@ -77,6 +81,7 @@ func main() {
 	}
 
 	b := &bench{attache: must(filepath.Abs(*attache)), corpus: *corpus, cases: *cases, questions: *questions, python: *python, tika: *tika, ocrmypdf: *ocrmypdf}
+	b.clientPython = *clientPython
 	b.extensions = strings.FieldsFunc(*extensions, func(r rune) bool { return r == ',' })
 	b.scratch = must(os.MkdirTemp("", "attache-bench-"))
 	defer os.RemoveAll(b.scratch)

@@ -102,7 +102,7 @@ func (s *server) send(method, url string, header http.Header, body []byte) []byt
 	defer response.Body.Close()
 	answer := bytes.NewBuffer(make([]byte, 0, max(response.ContentLength, 0)+bytes.MinRead))
 	must(io.Copy(answer, response.Body))
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode >= http.StatusMultipleChoices {
 		panic(fmt.Sprintf("%s: %s: %s", method, response.Status, answer))
 	}
 	return answer.Bytes()

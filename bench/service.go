@@ -143,10 +143,6 @@ func (b *bench) uploadToReady() {
 func (s *server) awaitUpload(data []byte) cost {
 	ctx, c := context.Background(), s.For(rand.Text())
 	record := must(c.Create(ctx, wire.CreateRequest{Name: "file", Size: int64(len(data))}))
-	header := http.Header{}
-	for name, value := range record.Upload.Headers {
-		header.Set(name, value)
-	}
-	s.send(record.Upload.Method, record.Upload.URL, header, data)
+	s.put(record, data)
 	return timed(func() { must(c.Wait(ctx, record.ID)) })()
 }
