@@ -49,6 +49,7 @@ func (c *Client) Wait(ctx context.Context, id string, models ...string) (wire.At
 	path := recordPath(id, models, "2")
 	for began := time.Now(); ; {
 		var file wire.Attachment
+		asked := time.Now()
 		if err := c.call(ctx, http.MethodGet, path, nil, &file); err != nil {
 			return file, err
 		}
@@ -58,7 +59,9 @@ func (c *Client) Wait(ctx context.Context, id string, models ...string) (wire.At
 		if file.Status != wire.Pending {
 			return file, nil
 		}
-		if err := sleep(ctx, jitter(min(time.Second/2+time.Since(began)/8, 3*time.Second))); err != nil {
+		// The time for which the service held the call counts towards the interval.
+		interval := jitter(min(time.Second/2+time.Since(began)/8, 3*time.Second))
+		if err := sleep(ctx, interval-time.Since(asked)); err != nil {
 			return file, err
 		}
 	}

@@ -205,11 +205,13 @@ class Transfer {
     const query = { wait: WAIT_SECONDS, model: this.#body.model };
     const call = { query, signal: this.#signal, retries: this.#retries };
     for (const began = Date.now(); Date.now() - began < PROCESSING_PATIENCE_MS; ) {
+      const asked = Date.now();
       const record = await this.#api.call("GET", ["attachments", String(this.id)], call);
       if (record.error) throw new AttacheError(record.error.code, record.error.message);
       if (record.status === "ready") return record;
-      const pause = Math.min(500 + (Date.now() - began) / 8, 3000);
-      await sleep(pause * (0.5 + Math.random() / 2), this.#signal);
+      // The time for which the service held the call counts towards the interval.
+      const interval = Math.min(500 + (Date.now() - began) / 8, 3000) * (0.5 + Math.random() / 2);
+      await sleep(Math.max(asked + interval - Date.now(), 0), this.#signal);
     }
     throw new AttacheError("not_ready", "The file took too long to prepare.");
   }

@@ -199,5 +199,7 @@ class _Transfer:
                 raise AttacheError(record["error"]["code"], record["error"]["message"])
             if record["status"] == "ready":
                 return record
-            await self._api.runtime.sleep(min(0.5 + waited / 8, 3) * random.uniform(0.5, 1))
+            # The time for which the service held the call counts towards the interval.
+            next_call = began + waited + min(0.5 + waited / 8, 3) * random.uniform(0.5, 1)
+            await self._api.runtime.sleep(max(next_call - time.monotonic(), 0))
         raise AttacheError("not_ready", "The file took too long to prepare.")
