@@ -1,6 +1,7 @@
 package media
 
 import (
+	"bytes"
 	"encoding/binary"
 	"unicode"
 	"unicode/utf16"
@@ -11,6 +12,9 @@ import (
 func UnmarkedUTF16(data []byte) (label string, ok bool) {
 	const enough = 4 << 10
 	data = data[:min(len(data), enough)]
+	if bytes.IndexByte(data, 0) < 0 {
+		return "", false
+	}
 	// Text in any script has spaces, digits or line ends, and in the wrong order
 	// next to none.
 	little, big := asciiUnits(data, binary.LittleEndian), asciiUnits(data, binary.BigEndian)

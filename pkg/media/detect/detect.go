@@ -53,7 +53,7 @@ func mimeOf(file *probe) string {
 	// files that they mark do not go on for long without a zero byte.
 	onlyLetters := !hasPrefix(head, pngSignature, jpegSignature) && bytes.IndexByte(head, 0) < 0
 	_, wide := media.UnmarkedUTF16(head)
-	text := hasWideBOM(head) || wide && mime == media.Binary || media.IsText(head) && (mime == media.Binary || onlyLetters)
+	text := hasWideBOM(head) || wide && mime == media.Binary || (mime == media.Binary || onlyLetters) && media.IsText(head)
 	switch {
 	case (text || mime == media.Binary) && isPDF(file, head, text):
 		mime = media.PDF

@@ -26,7 +26,9 @@ func textMIME(file *probe, head []byte) string {
 
 // narrow makes the ASCII in a text of any encoding look like ASCII.
 func narrow(text []byte) []byte {
-	text = bytes.ReplaceAll(text, []byte{0}, nil)
+	if bytes.IndexByte(text, 0) >= 0 {
+		text = bytes.ReplaceAll(text, []byte{0}, nil)
+	}
 	for _, mark := range []string{"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"} {
 		text = bytes.TrimPrefix(text, []byte(mark))
 	}

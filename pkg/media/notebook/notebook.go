@@ -5,6 +5,7 @@ package notebook
 import (
 	"cmp"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"net/url"
@@ -80,18 +81,45 @@ type cell struct {
 // value is kept as its JSON.
 type lines string
 
-func (l *lines) UnmarshalJSON(data []byte) error {
-	var whole string
-	var list []string
-	switch {
-	case data[0] == '[' && json.Unmarshal(data, &list) == nil:
-		*l = lines(strings.Join(list, ""))
-	case data[0] != '[' && json.Unmarshal(data, &whole) == nil:
-		*l = lines(whole)
-	default:
-		*l = lines(data)
+func (l *lines) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() == '[' {
+		return l.readList(dec)
 	}
-	return nil
+	value, err := dec.ReadValue()
+	text, isText := appendText(nil, value)
+	if !isText {
+		text = value
+	}
+	*l = lines(text)
+	return err
+}
+
+func (l *lines) readList(dec *jsontext.Decoder) error {
+	text, list, allText := make([]byte, 0, 1024), make([]byte, 0, 1024), true
+	_, err := dec.ReadToken()
+	for err == nil && dec.PeekKind() != ']' {
+		var value jsontext.Value
+		value, err = dec.ReadValue()
+		if list = append(append(list, ','), value...); allText {
+			text, allText = appendText(text, value)
+		}
+	}
+	if *l = lines(text); err != nil {
+		return err
+	} else if !allText {
+		*l = lines("[" + string(list[1:]) + "]")
+	}
+	_, err = dec.ReadToken()
+	return err
+}
+
+// appendText takes null for an empty string.
+func appendText(text []byte, value jsontext.Value) (_ []byte, isText bool) {
+	if value.Kind() != '"' {
+		return text, value.Kind() == 'n'
+	}
+	text, _ = jsontext.AppendUnquote(text, value) // half of a surrogate pair becomes U+FFFD
+	return text, true
 }
 
 func (book *notebook) write(w *markdown.Writer) {
@@ -132,6 +160,9 @@ var pictureStart = sync.OnceValue(func() *regexp.Regexp {
 
 // withMarks puts marks in place of the pictures that a cell of Markdown holds.
 func withMarks(source string, attachments map[string]bundle, w *markdown.Writer) string {
+	if !strings.Contains(source, "attachment:") && !strings.Contains(source, "data:") {
+		return source // which spares nearly every cell the slow pattern
+	}
 	var out strings.Builder
 	for {
 		match := pictureStart().FindStringSubmatchIndex(source)

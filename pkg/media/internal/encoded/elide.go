@@ -2,6 +2,7 @@ package encoded
 
 import (
 	"bytes"
+	"sync"
 
 	"github.com/attache/attache/pkg/media"
 )
@@ -18,12 +19,12 @@ const (
 // It returns text itself if there is none.
 func Elide(text []byte) []byte {
 	var out []byte
-	copied := 0
+	copied, isDigit := 0, digits()
 	for at := 0; at+shortestRun <= len(text); {
 		// No run starts before another character that is within a line's width,
 		// so looking back from there passes over most of any other text.
 		back := at + narrowestLine - 1
-		for back >= at && (isDigit(text[back]) || text[back] == '\\' || text[back] == '%') {
+		for back >= at && (isDigit[text[back]] || text[back] == '\\' || text[back] == '%') {
 			back--
 		}
 		if back >= at {
@@ -72,16 +73,21 @@ func runEnd(text []byte, start int) int {
 	}
 }
 
-// isDigit covers both alphabets of base64, and its padding.
-func isDigit(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '/' && c <= '9' || c == '+' || c == '=' || c == '-' || c == '_'
-}
+// digits marks both alphabets of base64, and its padding. Comparisons in its
+// place would be mispredicted on every other character.
+var digits = sync.OnceValue(func() (is *[256]bool) {
+	is = new([256]bool)
+	for _, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_=" {
+		is[c] = true
+	}
+	return is
+})
 
 // lineEnd passes digits, and the escapes that JSON and URLs have for them.
 func lineEnd(text []byte, at int) int {
-	for at < len(text) {
+	for isDigit := digits(); at < len(text); {
 		switch c := text[at]; {
-		case isDigit(c):
+		case isDigit[c]:
 			at++
 		case c == '\\' || c == '%':
 			n := prefixLength(text[at:], `\/`, `\u002f`, `\\u002f`, `\u002B`, `\u003d`, "%2F", "%2B", "%3D")

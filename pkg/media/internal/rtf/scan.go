@@ -1,6 +1,10 @@
 package rtf
 
-import "iter"
+import (
+	"bytes"
+	"iter"
+	"slices"
+)
 
 // maxDepth bounds the nesting of groups. Word's own stays under 30.
 const maxDepth = 256
@@ -89,13 +93,21 @@ func (s *scanner) next() token {
 	return token{kind: text, bytes: rest[:length]}
 }
 
-func textLength(data []byte) int {
-	for i, b := range data {
-		if b == '\\' || b == '{' || b == '}' {
-			return i
+// textLength looks a short way ahead at a time, since the next backslash may
+// lie far beyond the next brace.
+func textLength(data []byte) (length int) {
+	for window := range slices.Chunk(data, 256) {
+		plain := window
+		for _, special := range []byte(`\{}`) {
+			if at := bytes.IndexByte(plain, special); at >= 0 {
+				plain = plain[:at]
+			}
+		}
+		if length += len(plain); len(plain) < len(window) {
+			break
 		}
 	}
-	return len(data)
+	return length
 }
 
 // control reads what starts with a backslash.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/charset"
+	"github.com/attache/attache/pkg/media/internal/ascii"
 	"github.com/attache/attache/pkg/media/internal/codepage"
 	"github.com/attache/attache/pkg/media/internal/markdown"
 )
@@ -59,13 +60,14 @@ func (r *reader) gather(t token) {
 	if t.kind == escaped {
 		t.bytes = []byte{byte(t.parameter)}
 	}
-	for _, b := range t.bytes {
-		switch {
+	for rest := t.bytes; len(rest) > 0; rest = rest[1:] {
+		switch b := rest[0]; {
 		case t.kind == text && (b == '\r' || b == '\n'):
 		case r.toSkip > 0:
 			r.toSkip--
 		default:
-			r.pending = append(r.pending, b)
+			more := ascii.Printable(rest[1:])
+			r.pending, rest = append(r.pending, rest[:1+more]...), rest[more:]
 		}
 	}
 }
@@ -86,7 +88,7 @@ func (r *reader) decode(text []byte, f font) string {
 		}
 		return symbols.String()
 	}
-	if !slices.ContainsFunc(text, func(b byte) bool { return b >= utf8.RuneSelf }) {
+	if !slices.ContainsFunc(text[ascii.Printable(text):], func(b byte) bool { return b >= utf8.RuneSelf }) {
 		return string(text)
 	}
 	decoded, _ := r.decoder(uint16(cmp.Or(f.codePage, r.codePage))).Bytes(text) // what is not valid becomes U+FFFD

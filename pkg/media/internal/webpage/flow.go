@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/attache/attache/pkg/media/internal/ascii"
 	"github.com/attache/attache/pkg/media/internal/markdown"
 )
 
@@ -74,12 +75,12 @@ func (f *flow) children(parent *html.Node, style markdown.Style) {
 // characters that pad a newsletter.
 func (f *flow) text(text string, style markdown.Style) {
 	out := f.buffer[:0]
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
+	for rest := text; rest != ""; {
+		r, size := utf8.DecodeRuneInString(rest)
 		switch {
-		case isPrintable(text[0]):
-			size = plainLength(text)
-			out, f.started, f.spaced = append(out, text[:size]...), true, false
+		case r > ' ' && r <= '~':
+			size = plainLength(rest)
+			out, f.started, f.spaced = append(out, rest[:size]...), true, rest[size-1] == ' '
 		case r == '\n' && f.keepsBreaks && f.started:
 			out, f.spaced = append(out, '\n'), true
 		case r <= ' ', r == '\u00A0', r == '\u2007':
@@ -90,7 +91,7 @@ func (f *flow) text(text string, style markdown.Style) {
 		default:
 			out, f.started, f.spaced = utf8.AppendRune(out, r), true, false
 		}
-		text = text[size:]
+		rest = rest[size:]
 	}
 	if f.buffer = out; len(out) == 0 {
 		return
@@ -98,19 +99,19 @@ func (f *flow) text(text string, style markdown.Style) {
 	if f.link = style.Link; style.Link == f.linked {
 		style.Link = ""
 	}
-	f.line.Add(string(out), style)
+	if text != string(out) { // most text is unchanged, and needs no copy
+		text = string(out)
+	}
+	f.line.Add(text, style)
 }
 
-func isPrintable(c byte) bool { return c > ' ' && c < utf8.RuneSelf }
-
-// plainLength measures the words of ASCII, with single spaces between them, that
-// text starts with.
+// plainLength measures some words of ASCII, with single spaces between them,
+// that text starts with.
 func plainLength(text string) int {
-	n := 0
-	for n < len(text) && (isPrintable(text[n]) || text[n] == ' ' && n+1 < len(text) && isPrintable(text[n+1])) {
-		n++
-	}
-	return n
+	const most = 256 // or a line of many double spaces would be scanned once for each
+	plain := text[:ascii.Printable(text[:min(len(text), most)])]
+	plain, _, _ = strings.Cut(plain, "  ")
+	return len(plain)
 }
 
 func (f *flow) space() { f.text(" ", markdown.Style{}) }

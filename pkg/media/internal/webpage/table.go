@@ -102,9 +102,7 @@ type grid struct {
 	rows [][]string
 	// above holds, for each column, the cell that reaches down into it.
 	above []span
-	// used says in which columns some text starts. The others are only spacing.
-	used []bool
-	size int
+	size  int
 }
 
 type span struct {
@@ -131,7 +129,6 @@ func (d *document) dataRow(g *grid, n *html.Node, style markdown.Style) {
 		}
 		start, columns := len(row), min(max(number(cell, "colspan", 1), 1), maxColumnSpan)
 		g.widen(start + columns)
-		g.used[start] = g.used[start] || text != ""
 		for i := range columns {
 			g.above[start+i] = span{min(number(cell, "rowspan", 1), maxRowSpan) - 1, up}
 			row = append(row, left)
@@ -151,16 +148,13 @@ func (d *document) dataRow(g *grid, n *html.Node, style markdown.Style) {
 
 func (g *grid) widen(columns int) {
 	g.above = append(g.above, make([]span, max(columns-len(g.above), 0))...)
-	g.used = append(g.used, make([]bool, max(columns-len(g.used), 0))...)
 }
 
 func (g *grid) write(w *markdown.Writer) {
 	table := w.Table()
 	for _, row := range g.rows {
-		for column, text := range row {
-			if g.used[column] {
-				table.Cell(text, 1)
-			}
+		for _, text := range row {
+			table.Cell(text, 1)
 		}
 		table.EndRow()
 	}

@@ -16,6 +16,9 @@ const maxTags = 3_000_000
 // parse also reports whether the tree holds all of the page.
 func parse(page []byte) (root *html.Node, whole bool) {
 	end := 0
+	if len(page) <= maxTags {
+		end = len(page)
+	}
 	for tags := 0; tags < maxTags && end < len(page); tags++ {
 		next := bytes.IndexByte(page[end:], '>')
 		if end += next + 1; next < 0 {

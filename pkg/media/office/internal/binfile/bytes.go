@@ -95,6 +95,10 @@ func Text(units []uint16) string {
 	text := make([]byte, 0, 512) // most runs stay on the stack
 	for i := 0; i < len(units); i++ {
 		r := rune(units[i])
+		if r < utf8.RuneSelf {
+			text = append(text, byte(r))
+			continue
+		}
 		if utf16.IsSurrogate(r) && i+1 < len(units) {
 			if r = utf16.DecodeRune(r, rune(units[i+1])); r != utf8.RuneError {
 				i++
