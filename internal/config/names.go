@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -42,13 +43,20 @@ func Resembles(variable string) (name string, near bool) {
 	if !strings.HasPrefix(given, "at") { // APACHE_PROFILES is no slip
 		return "", false
 	}
-	// Exact matches first, since two settings may be a slip apart.
-	for slips := range 3 {
-		for _, name := range Names() {
-			if slips <= len(name)/4 && levenshtein.ComputeDistance(given, bare(EnvName(name))) == slips {
-				return name, true
-			}
+	// The nearest counts, since two settings may be a slip apart.
+	fewest, letters := 3, utf8.RuneCountInString(given)
+	for _, s := range settings {
+		wanted := bare(EnvName(s.name))
+		// Each letter more or less is a slip, and counting them is far quicker.
+		if max(letters-len(wanted), len(wanted)-letters) >= fewest {
+			continue
 		}
+		if slips := levenshtein.ComputeDistance(given, wanted); slips < fewest && slips <= len(s.name)/4 {
+			name, fewest = s.name, slips
+		}
+	}
+	if name != "" {
+		return name, true
 	}
 	// The settings that delete files are also known by their first word.
 	for word, name := range map[string]string{"retain": "retain_days", "retention": "retain_days", "unsent": "unsent_hours"} {
