@@ -26,15 +26,21 @@ type API struct {
 	keys Keys
 	mux  *http.ServeMux
 	huma huma.API
+	// documenting says that the routes are registered for the OpenAPI document only.
+	documenting bool
 }
 
 // New serves the given groups of calls.
 func New(deps job.Deps, keys Keys, groups ...Routes) *API {
+	return (&API{deps: deps, keys: keys}).register(groups...)
+}
+
+func (a *API) register(groups ...Routes) *API {
 	useProblems()
-	a := &API{deps: deps, keys: keys, mux: http.NewServeMux()}
+	a.mux = http.NewServeMux()
 	a.huma = humago.New(a.mux, humaConfig())
-	for _, register := range groups {
-		register(a)
+	for _, group := range groups {
+		group(a)
 	}
 	a.mux.HandleFunc("/", a.noRoute)
 	return a
@@ -60,7 +66,7 @@ func humaConfig() huma.Config {
 
 // OpenAPI returns the document that describes every call.
 func OpenAPI() ([]byte, error) {
-	return New(job.Deps{}, nil, UploadRoutes, ExpandRoutes).huma.OpenAPI().YAML()
+	return (&API{documenting: true}).register(UploadRoutes, ExpandRoutes).huma.OpenAPI().YAML()
 }
 
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {

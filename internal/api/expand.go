@@ -25,15 +25,24 @@ type encoded struct {
 	Body          []byte
 }
 
-// ExpandRoutes is the expand call.
-func ExpandRoutes(a *API) {
-	service := &expand.Service{Deps: a.deps}
+// ExpandRoutes is the expand call, with answers that Lambda can return.
+func ExpandRoutes(a *API) { a.handleExpand(&expand.Service{Deps: a.deps}) }
+
+// ExpandRoutesUpTo is the expand call for a server that can return larger answers.
+func ExpandRoutesUpTo(largestAnswer int) Routes {
+	return func(a *API) { a.handleExpand(&expand.Service{Deps: a.deps, LargestAnswer: largestAnswer}) }
+}
+
+func (a *API) handleExpand(service *expand.Service) {
 	schemas := a.huma.OpenAPI().Components.Schemas
 	loosenRef(schemas)
-	either := &huma.Schema{OneOf: []*huma.Schema{
-		schemas.Schema(reflect.TypeFor[wire.Expansion](), true, ""),
-		schemas.Schema(reflect.TypeFor[wire.StoredExpansion](), true, ""),
-	}}
+	either := &huma.Schema{}
+	if a.documenting {
+		either.OneOf = []*huma.Schema{
+			schemas.Schema(reflect.TypeFor[wire.Expansion](), true, ""),
+			schemas.Schema(reflect.TypeFor[wire.StoredExpansion](), true, ""),
+		}
+	}
 	handle(a, route{
 		id: "expand", pattern: "POST " + expandPath, access: backends,
 		summary:   "Turn a history's references into request parts for one model",

@@ -27,17 +27,31 @@ type route struct {
 // body is an input or an output that has nothing else.
 type body[T any] struct{ Body T }
 
-func answer[T any](value T, err error) (*body[T], error) { return &body[T]{value}, err }
+// handler answers a caller who may make the call.
+type handler[I, O any] = func(context.Context, attachments.Caller, *I) (O, error)
+
+// handleJSON registers a call whose answer is a T. Only the OpenAPI document
+// needs T's schema, so a cold start does not build it.
+func handleJSON[I, T any](a *API, r route, answer handler[I, T]) {
+	if a.documenting {
+		handle[I, body[T]](a, r, nil)
+		return
+	}
+	handle(a, r, func(ctx context.Context, caller attachments.Caller, in *I) (*body[any], error) {
+		value, err := answer(ctx, caller, in)
+		return &body[any]{value}, err
+	})
+}
 
 // handle registers a call. No handler runs without a caller who may make it.
-func handle[I, O any](a *API, r route, handler func(context.Context, attachments.Caller, *I) (*O, error)) {
+func handle[I, O any](a *API, r route, answer handler[I, *O]) {
 	method, path, _ := strings.Cut(r.pattern, " ")
 	huma.Register(a.huma, huma.Operation{
 		OperationID: r.id, Method: method, Path: path, Summary: r.summary,
 		DefaultStatus: r.status, Responses: r.responses, MaxBodyBytes: largestBody,
 		Security: r.access.security(), Middlewares: huma.Middlewares{a.guard(r.access)},
 	}, func(ctx context.Context, in *I) (*O, error) {
-		out, err := handler(ctx, ctx.Value(callerKey{}).(attachments.Caller), in)
+		out, err := answer(ctx, ctx.Value(callerKey{}).(attachments.Caller), in)
 		if err != nil {
 			return nil, (*problem)(a.explain(ctx, err))
 		}

@@ -20,31 +20,31 @@ const longestWait = 25
 // UploadRoutes is every call but expand.
 func UploadRoutes(a *API) {
 	h := uploadHandlers{a, &attachments.Service{Deps: a.deps}}
-	handle(a, route{id: "create-token", pattern: "POST /v1/tokens", access: backends,
+	handleJSON(a, route{id: "create-token", pattern: "POST /v1/tokens", access: backends,
 		summary: "Mint a token for a browser"}, h.createToken)
-	handle(a, route{id: "create-attachment", pattern: "POST /v1/attachments", access: backendsAndBrowsers,
+	handleJSON(a, route{id: "create-attachment", pattern: "POST /v1/attachments", access: backendsAndBrowsers,
 		summary: "Announce a file, and get the request that uploads it", status: http.StatusCreated}, h.create)
-	handle(a, route{id: "list-own-attachments", pattern: "GET /v1/attachments", access: backendsAndBrowsers,
+	handleJSON(a, route{id: "list-own-attachments", pattern: "GET /v1/attachments", access: backendsAndBrowsers,
 		summary: "List the user's files, newest first"}, h.listOwn)
-	handle(a, route{id: "get-parts", pattern: "POST /v1/attachments/{id}/parts", access: backendsAndBrowsers,
+	handleJSON(a, route{id: "get-parts", pattern: "POST /v1/attachments/{id}/parts", access: backendsAndBrowsers,
 		summary: "Get the missing parts of a resumable file, or complete its upload if there are none"}, h.parts)
-	handle(a, route{id: "get-attachment", pattern: "GET /v1/attachments/{id}", access: backendsAndBrowsers,
+	handleJSON(a, route{id: "get-attachment", pattern: "GET /v1/attachments/{id}", access: backendsAndBrowsers,
 		summary: "Get a file's record"}, h.get)
 	handle(a, route{id: "delete-attachment", pattern: "DELETE /v1/attachments/{id}", access: backendsAndBrowsers,
 		summary: "Delete a file; a browser, only an unsent one or, with library, one in the library"}, h.delete)
-	handle(a, route{id: "attach", pattern: "POST /v1/conversations/{conversation}/attachments", access: backends,
+	handleJSON(a, route{id: "attach", pattern: "POST /v1/conversations/{conversation}/attachments", access: backends,
 		summary: "Hold files for a conversation"}, h.attach)
-	handle(a, route{id: "list-attachments", pattern: "GET /v1/conversations/{conversation}/attachments", access: backendsAndBrowsers,
+	handleJSON(a, route{id: "list-attachments", pattern: "GET /v1/conversations/{conversation}/attachments", access: backendsAndBrowsers,
 		summary: "List a conversation's files"}, h.list)
 	handle(a, route{id: "delete-conversation", pattern: "DELETE /v1/conversations/{conversation}", access: backends,
 		summary: "Delete a conversation, and the files that nothing else holds"}, h.deleteConversation)
-	handle(a, route{id: "get-usage", pattern: "GET /v1/user", access: backendsAndBrowsers,
+	handleJSON(a, route{id: "get-usage", pattern: "GET /v1/user", access: backendsAndBrowsers,
 		summary: "Say how much the user has stored"}, h.usage)
 	handle(a, route{id: "erase-user", pattern: "DELETE /v1/user", access: backends,
 		summary: "Erase all that the user has"}, h.eraseUser)
-	handle(a, route{id: "get-model", pattern: "GET /v1/model", access: anyCaller,
+	handleJSON(a, route{id: "get-model", pattern: "GET /v1/model", access: anyCaller,
 		summary: "Say what a model can be given"}, h.model)
-	handle(a, route{id: "list-models", pattern: "GET /v1/models", access: anyCaller,
+	handleJSON(a, route{id: "list-models", pattern: "GET /v1/models", access: anyCaller,
 		summary: "List an example name for each model profile"}, h.models)
 }
 
@@ -53,24 +53,24 @@ type uploadHandlers struct {
 	service *attachments.Service
 }
 
-func (h uploadHandlers) createToken(ctx context.Context, caller attachments.Caller, in *body[*wire.TokenRequest]) (*body[wire.Token], error) {
+func (h uploadHandlers) createToken(ctx context.Context, caller attachments.Caller, in *body[*wire.TokenRequest]) (wire.Token, error) {
 	keys, err := h.keys(ctx, false)
 	if err != nil {
-		return nil, err
+		return wire.Token{}, err
 	}
 	req := cmp.Or(in.Body, &wire.TokenRequest{})
 	if err := checkConversation(req.Conversation); err != nil {
-		return nil, err
+		return wire.Token{}, err
 	}
 	c := claimsFor(caller.User, *req, time.Now())
-	return answer(wire.Token{Token: c.seal(keys[0]), ExpiresAt: c.expires}, nil)
+	return wire.Token{Token: c.seal(keys[0]), ExpiresAt: c.expires}, nil
 }
 
-func (h uploadHandlers) create(ctx context.Context, caller attachments.Caller, in *body[wire.CreateRequest]) (*body[wire.Attachment], error) {
+func (h uploadHandlers) create(ctx context.Context, caller attachments.Caller, in *body[wire.CreateRequest]) (wire.Attachment, error) {
 	if err := checkConversation(in.Body.Conversation); err != nil {
-		return nil, err
+		return wire.Attachment{}, err
 	}
-	return answer(h.service.Create(ctx, caller, in.Body))
+	return h.service.Create(ctx, caller, in.Body)
 }
 
 type getInput struct {
@@ -81,25 +81,25 @@ type getInput struct {
 	ReadTool  bool     `query:"read_tool" doc:"The model has the read_attachment tool, so a long file goes as its start."`
 }
 
-func (h uploadHandlers) get(ctx context.Context, caller attachments.Caller, in *getInput) (*body[wire.Attachment], error) {
+func (h uploadHandlers) get(ctx context.Context, caller attachments.Caller, in *getInput) (wire.Attachment, error) {
 	var target *profile.Target
 	if in.Model != "" {
 		found, err := h.deps.Catalogue.Target(in.Model, splitCommas(in.Fallbacks), "")
 		if err != nil {
-			return nil, err
+			return wire.Attachment{}, err
 		}
 		target = &found
 	}
-	return answer(h.service.Get(ctx, caller, in.ID, time.Duration(min(in.Wait, longestWait)*float64(time.Second)), target, in.ReadTool))
+	return h.service.Get(ctx, caller, in.ID, time.Duration(min(in.Wait, longestWait)*float64(time.Second)), target, in.ReadTool)
 }
 
 type fileInput struct {
 	ID string `path:"id"`
 }
 
-func (h uploadHandlers) parts(ctx context.Context, caller attachments.Caller, in *fileInput) (*body[wire.PartList], error) {
+func (h uploadHandlers) parts(ctx context.Context, caller attachments.Caller, in *fileInput) (wire.PartList, error) {
 	missing, err := h.service.Parts(ctx, caller, in.ID)
-	return answer(wire.PartList{Parts: append([]wire.Part{}, missing...)}, err)
+	return wire.PartList{Parts: append([]wire.Part{}, missing...)}, err
 }
 
 func (h uploadHandlers) delete(ctx context.Context, caller attachments.Caller, in *fileInput) (*struct{}, error) {
@@ -111,8 +111,8 @@ type attachInput struct {
 	Body wire.AttachRequest
 }
 
-func (h uploadHandlers) attach(ctx context.Context, caller attachments.Caller, in *attachInput) (*body[wire.AttachmentList], error) {
-	return answer(h.service.Attach(ctx, caller.User, in.Conversation, in.Body))
+func (h uploadHandlers) attach(ctx context.Context, caller attachments.Caller, in *attachInput) (wire.AttachmentList, error) {
+	return h.service.Attach(ctx, caller.User, in.Conversation, in.Body)
 }
 
 type listInput struct {
@@ -120,8 +120,8 @@ type listInput struct {
 	Paged
 }
 
-func (h uploadHandlers) list(ctx context.Context, caller attachments.Caller, in *listInput) (*body[wire.AttachmentList], error) {
-	return answer(h.service.List(ctx, caller, in.Conversation, in.Next, in.Limit))
+func (h uploadHandlers) list(ctx context.Context, caller attachments.Caller, in *listInput) (wire.AttachmentList, error) {
+	return h.service.List(ctx, caller, in.Conversation, in.Next, in.Limit)
 }
 
 type listOwnInput struct {
@@ -130,12 +130,12 @@ type listOwnInput struct {
 	Library bool `query:"library" doc:"Only those that the library holds."`
 }
 
-func (h uploadHandlers) listOwn(ctx context.Context, caller attachments.Caller, in *listOwnInput) (*body[wire.AttachmentList], error) {
-	return answer(h.service.ListOwn(ctx, caller, ledger.Selection{Unsent: in.Unsent, Library: in.Library}, in.Next, in.Limit))
+func (h uploadHandlers) listOwn(ctx context.Context, caller attachments.Caller, in *listOwnInput) (wire.AttachmentList, error) {
+	return h.service.ListOwn(ctx, caller, ledger.Selection{Unsent: in.Unsent, Library: in.Library}, in.Next, in.Limit)
 }
 
-func (h uploadHandlers) usage(ctx context.Context, caller attachments.Caller, _ *struct{}) (*body[wire.UserUsage], error) {
-	return answer(h.service.Usage(ctx, caller.User))
+func (h uploadHandlers) usage(ctx context.Context, caller attachments.Caller, _ *struct{}) (wire.UserUsage, error) {
+	return h.service.Usage(ctx, caller.User)
 }
 
 func (h uploadHandlers) deleteConversation(ctx context.Context, caller attachments.Caller, in *InConversation) (*struct{}, error) {
@@ -153,26 +153,26 @@ type modelInput struct {
 	Vision    bool        `query:"vision" doc:"States that a self-hosted model sees images."`
 }
 
-func (h uploadHandlers) model(_ context.Context, caller attachments.Caller, in *modelInput) (*body[wire.Model], error) {
+func (h uploadHandlers) model(_ context.Context, caller attachments.Caller, in *modelInput) (wire.Model, error) {
 	target, err := h.deps.Catalogue.Target(in.Name, splitCommas(in.Fallbacks), in.Format)
 	if err == nil && in.Vision {
 		err = target.StateVision()
 	}
 	if err != nil {
-		return nil, err
+		return wire.Model{}, err
 	}
 	limits := caller.Limits(h.deps.Settings.Media)
 	if !h.deps.Settings.Enabled {
 		limits.MaxBytes = nil
 	}
-	return answer(policy.Describe(target, limits, h.deps.Env()), nil)
+	return policy.Describe(target, limits, h.deps.Env()), nil
 }
 
-func (h uploadHandlers) models(context.Context, attachments.Caller, *struct{}) (*body[wire.ModelList], error) {
+func (h uploadHandlers) models(context.Context, attachments.Caller, *struct{}) (wire.ModelList, error) {
 	var list wire.ModelList
 	for _, target := range h.deps.Catalogue.Targets() {
 		host, model, _ := strings.Cut(target.Name, "/")
 		list.Models = append(list.Models, wire.ModelName{Name: target.Name, Label: model + " on " + host})
 	}
-	return answer(list, nil)
+	return list, nil
 }

@@ -56,7 +56,7 @@ func withEmbedded(cmd *cobra.Command, use func(*client.Client) error) error {
 	defer os.RemoveAll(dir)
 
 	server, err := embedded.Start(cmd.Context(), embedded.Options{
-		Addr: "127.0.0.1:0", Dir: dir, APIKey: rand.Text() + rand.Text(), Settings: settings,
+		Addr: "127.0.0.1:0", Dir: dir, Temporary: true, APIKey: rand.Text() + rand.Text(), Settings: settings,
 		Logger: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelError})),
 	})
 	if err != nil {

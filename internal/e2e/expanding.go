@@ -111,7 +111,8 @@ func readsAreStable(t *testing.T, target Target) {
 	}
 }
 
-func largeAnswerComesByURL(t *testing.T, target Target) {
+// The answer is above what Lambda can return.
+func largeAnswerArrivesWhole(t *testing.T, target Target) {
 	user := target.NewUser(t)
 	var ids []string
 	for i := range 2 {
@@ -123,11 +124,7 @@ func largeAnswerComesByURL(t *testing.T, target Target) {
 		}
 		ids = append(ids, user.Upload(fmt.Sprintf("noise-%d.png", i), file.Bytes()).ID)
 	}
-	stored := Decode[wire.StoredExpansion](user.Call("POST", "/v1/expand", Request(ids...)), http.StatusOK)
-	if stored.ResultURL == "" {
-		t.Fatal("an answer above 6 MiB has no result_url")
-	}
-	expansion := Decode[wire.Expansion](Fetch(t, "GET", stored.ResultURL, nil, nil), http.StatusOK)
+	expansion := user.Expand(Request(ids...))
 	for _, item := range expansion.Items {
 		if _, err := png.Decode(bytes.NewReader(bytes.Join(Open(t, item).Media, nil))); err != nil {
 			t.Error(err)

@@ -15,7 +15,7 @@ func Run(t *testing.T, target Target) {
 		{"files reach every provider", filesReachEveryProvider},
 		{"linked delivery gives the inline parts", linkedMatchesInline},
 		{"reads are rendered once", readsAreStable},
-		{"a large answer comes by URL", largeAnswerComesByURL},
+		{"a large answer arrives whole", largeAnswerArrivesWhole},
 		{"bad ids become notes", badIDsBecomeNotes},
 		{"whatever a model writes is a note at worst", toolCallsNeverFail},
 		{"an upload binds its size and works once", uploadIsBound},

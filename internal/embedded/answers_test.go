@@ -63,7 +63,7 @@ func TestIdenticalAnswersAreStoredOnce(t *testing.T) {
 	t.Parallel()
 	server := servetest.Start(t, servetest.Options{})
 	user := target(server).NewUser(t)
-	req := largeHistory(t, user, 4)
+	req := largeHistory(t, user, 13)
 	expand := func(wantStored int) wire.Expansion {
 		t.Helper()
 		expansion := user.Expand(req)
@@ -72,6 +72,11 @@ func TestIdenticalAnswersAreStoredOnce(t *testing.T) {
 		}
 		return expansion
 	}
+	// Ten pictures are 30 MB, which this server returns directly.
+	all := req.Refs
+	req.Refs = all[:10]
+	expand(0)
+	req.Refs = all
 	expand(1)
 	expand(1)
 
@@ -79,7 +84,7 @@ func TestIdenticalAnswersAreStoredOnce(t *testing.T) {
 		if err := servetest.Damages()[damage](storedAnswers(t, server)[0]); err != nil {
 			t.Fatal(err)
 		}
-		if items := user.Expand(req).Items; len(items) != 4 {
+		if items := user.Expand(req).Items; len(items) != len(req.Refs) {
 			t.Errorf("after the answer was %s, it has %d items", damage, len(items))
 		}
 	}

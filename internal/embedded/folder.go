@@ -61,13 +61,16 @@ func openFolder(options Options) (_ *folder, err error) {
 	if f.table, err = bolt.Open(filepath.Join(f.dir, tableFile)); err != nil {
 		return nil, err
 	}
+	if options.Temporary {
+		f.table.StopSyncing()
+	}
 	cores := runtime.GOMAXPROCS(0)
 	f.runner = newRunner(cores, f.Log)
 	// With a child for each slot, no job queues a second time, and out of turn.
 	f.sandbox = prepare.New(prepare.Options{Limits: f.Settings.Media, Children: cores + spareSlots, CacheDir: CacheDir(), ConverterURL: f.Settings.ConverterURL, Log: f.Log})
 	urlKey, err := keptSecret(filepath.Join(f.dir, urlKeyFile))
 	if err == nil {
-		f.objects, err = directory.Open(filepath.Join(f.dir, objectsDir, "files"), directory.Options{Secret: urlKey, Created: f.objectCreated, Log: f.Log})
+		f.objects, err = directory.Open(filepath.Join(f.dir, objectsDir, "files"), directory.Options{Secret: urlKey, Created: f.objectCreated, Log: f.Log, Temporary: options.Temporary})
 	}
 	if err != nil {
 		return nil, errors.Join(err, f.table.Close())

@@ -17,7 +17,7 @@ func TestAnErasedOwnerLeavesNothingInAnothersAnswer(t *testing.T) {
 	t.Parallel()
 	server := servetest.Start(t, servetest.Options{})
 	caller, owner := target(server).NewUser(t), target(server).NewUser(t)
-	req := largeHistory(t, owner, 3)
+	req := largeHistory(t, owner, 12)
 	for i := range req.Refs {
 		req.Refs[i].Owner = owner.User
 	}

@@ -28,11 +28,17 @@ import (
 // pruneEvery is shorter than on AWS, since a run with nothing due is free here.
 const pruneEvery = time.Minute
 
+// largestAnswer is the most that expand returns directly, and so holds in memory.
+// It is about the largest request that providers take.
+const largestAnswer = 32 << 20
+
 // Options configure a Server.
 type Options struct {
 	Addr string
 	// Dir is the data folder. It is made if need be.
 	Dir string
+	// Temporary says that Dir is deleted after Close, so no write waits for the disk.
+	Temporary bool
 	// APIKey, if empty, is made once and kept in Dir.
 	APIKey   string
 	Settings config.Settings
@@ -84,12 +90,28 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		MaxHeaderBytes:    32 << 10,
 		ErrorLog:          slog.NewLogLogger(s.folder.Log.Handler(), slog.LevelWarn),
 	}
+	closeUnusedAtShutdown(s.http)
 	s.background.Go(func() { _ = s.http.Serve(listener) }) // it ends only with Close
 	s.background.Go(func() { s.maintain(ctx, pruner) })
 	if options.WarmUp {
 		s.background.Go(func() { s.warmUp(ctx) })
 	}
 	return s, nil
+}
+
+// closeUnusedAtShutdown ends the connections that have not yet carried a request.
+// Clients open such spares, and Shutdown would wait for them as for a call.
+func closeUnusedAtShutdown(server *http.Server) {
+	stopping, stop := context.WithCancel(context.Background())
+	server.RegisterOnShutdown(stop)
+	var spare sync.Map // of each connection, the function that keeps it open
+	server.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			spare.Store(conn, context.AfterFunc(stopping, func() { conn.Close() }))
+		} else if keep, ok := spare.LoadAndDelete(conn); ok {
+			keep.(func() bool)()
+		}
+	}
 }
 
 func (s *Server) warmUp(ctx context.Context) {
@@ -107,7 +129,7 @@ func baseURL(addr *net.TCPAddr) string {
 
 func (s *Server) routes() http.Handler {
 	keys := func(context.Context, bool) ([]string, error) { return []string{s.APIKey, s.PageKey}, nil }
-	calls := api.New(s.folder.Deps, keys, api.UploadRoutes, api.ExpandRoutes)
+	calls := api.New(s.folder.Deps, keys, api.UploadRoutes, api.ExpandRoutesUpTo(largestAnswer))
 	mux := http.NewServeMux()
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {
 		scheme := "http"

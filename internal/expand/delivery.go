@@ -1,7 +1,6 @@
 package expand
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -50,11 +49,9 @@ func (c *call) inline(ctx context.Context, plan *policy.Plan) (expansion wire.Ex
 		return key
 	})
 	fetch := func(ctx context.Context, blob wire.Blob) ([]byte, error) {
-		data := bytes.NewBuffer(make([]byte, 0, blob.Size))
-		_, err := store.CopyVerified(ctx, data, c.Objects, blob.URL, objects[blob.URL].Object)
-		return data.Bytes(), err
+		return store.ReadVerified(ctx, c.Objects, blob.URL, objects[blob.URL].Object)
 	}
-	if contentSize(expansion) > largestAnswer {
+	if contentSize(expansion) > int64(c.largestAnswer) {
 		answer, err = c.storeInline(ctx, &expansion, fetch)
 	} else if answer, err = expansion.AppendInlineJSON(ctx, nil, fetch); err == nil {
 		answer, err = c.returnable(ctx, answer)
@@ -66,10 +63,14 @@ func (c *call) inline(ctx context.Context, plan *policy.Plan) (expansion wire.Ex
 	return expansion, answer, err
 }
 
-// contentSize is what the blobs add to an answer before they are encoded.
+// contentSize is the least that the blobs add to an answer.
 func contentSize(expansion wire.Expansion) (size int64) {
 	for _, blob := range expansion.Blobs {
-		size += blob.Size * int64(len(blob.Pointers))
+		each := blob.Size
+		if blob.Encoding == wire.EncodingBase64 {
+			each += each / 3
+		}
+		size += each * int64(len(blob.Pointers))
 	}
 	return size
 }

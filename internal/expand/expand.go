@@ -4,6 +4,7 @@
 package expand
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,11 +34,17 @@ const (
 const parallelJobs = 3
 
 // Service expands.
-type Service struct{ job.Deps }
+type Service struct {
+	job.Deps
+	// LargestAnswer is the most bytes that Expand returns. It stores a larger answer
+	// in the bucket. The default is what Lambda can return.
+	LargestAnswer int
+}
 
 // call is one request's state.
 type call struct {
 	job.Deps
+	largestAnswer int
 	// user is the caller. Each file is stored, and worked on, under its owner.
 	user    ledger.UserID
 	owners  map[string]ledger.UserID
@@ -51,14 +58,14 @@ type call struct {
 }
 
 // Expand returns the answer as JSON: a wire.Expansion, or a
-// wire.StoredExpansion if that is too large for Lambda. An error is a
+// wire.StoredExpansion if that is above LargestAnswer. An error is a
 // *wire.Problem or an outage, and never a bad file's doing.
 func (s *Service) Expand(ctx context.Context, user ledger.UserID, req wire.ExpandRequest) (json.RawMessage, error) {
 	target, err := policy.Check(s.Catalogue, req)
 	if err != nil {
 		return nil, err
 	}
-	c := &call{Deps: s.Deps, user: user, started: time.Now(), turns: make(chan struct{}, parallelJobs)}
+	c := &call{Deps: s.Deps, largestAnswer: cmp.Or(s.LargestAnswer, lambdaAnswer), user: user, started: time.Now(), turns: make(chan struct{}, parallelJobs)}
 	if err := c.gather(ctx, req); err != nil {
 		return nil, err
 	}

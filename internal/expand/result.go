@@ -14,21 +14,22 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// largestAnswer is Lambda's 6 MiB, less room for headers and their envelope.
-const largestAnswer = 6<<20 - 64<<10
+// lambdaAnswer is Lambda's 6 MiB, less room for headers and their envelope.
+const lambdaAnswer = 6<<20 - 64<<10
 
-// fitsLambda measures an answer as API Gateway gets it: inside a JSON string.
-func fitsLambda(answer []byte) bool {
-	if len(answer) > largestAnswer {
-		return false
+// fits measures an answer as API Gateway gets it: inside a JSON string, where
+// escapes can double its size.
+func fits(answer []byte, most int) bool {
+	if len(answer) > most || 2*len(answer) <= most {
+		return len(answer) <= most
 	}
 	count := func(s string) int { return bytes.Count(answer, []byte(s)) }
-	return len(answer)+count(`"`)+count(`\`)+3*(count("\u2028")+count("\u2029")) <= largestAnswer
+	return len(answer)+count(`"`)+count(`\`)+3*(count("\u2028")+count("\u2029")) <= most
 }
 
-// returnable gives an answer back, or stores it if it is too large for Lambda.
+// returnable gives an answer back, or stores it if it is too large to return.
 func (c *call) returnable(ctx context.Context, answer []byte) ([]byte, error) {
-	if fitsLambda(answer) {
+	if fits(answer, c.largestAnswer) {
 		return answer, nil
 	}
 	return c.store(ctx, sha256.Sum256(answer), store.Bytes(answer))

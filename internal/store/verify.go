@@ -27,6 +27,24 @@ func Verify(ctx context.Context, objects Objects, key string, want media.Object)
 // CopyVerified writes an object to w, and returns its size, which want may leave
 // out. One that is cut short or altered fails with ErrNoObject, like a missing one.
 func CopyVerified(ctx context.Context, w io.Writer, objects Objects, key string, want media.Object) (int64, error) {
+	return verified(ctx, objects, key, want, func(body io.Reader, size int64) error {
+		_, err := io.CopyN(w, body, size)
+		return err
+	})
+}
+
+// ReadVerified is CopyVerified into memory.
+func ReadVerified(ctx context.Context, objects Objects, key string, want media.Object) (data []byte, err error) {
+	_, err = verified(ctx, objects, key, want, func(body io.Reader, size int64) error {
+		data = make([]byte, size)
+		_, err := io.ReadFull(body, data)
+		return err
+	})
+	return data, err
+}
+
+// verified hashes an object while read takes all of it.
+func verified(ctx context.Context, objects Objects, key string, want media.Object, read func(body io.Reader, size int64) error) (int64, error) {
 	body, size, err := objects.Open(ctx, key, 0, 0)
 	if err != nil {
 		return 0, err
@@ -36,7 +54,7 @@ func CopyVerified(ctx context.Context, w io.Writer, objects Objects, key string,
 		return 0, err
 	}
 	sum := sha256.New()
-	if _, err := io.CopyN(io.MultiWriter(sum, w), body, size); err != nil {
+	if err := read(io.TeeReader(body, sum), size); err != nil {
 		return 0, fmt.Errorf("read %s: %w", key, err) // the transfer broke, which says nothing of the object
 	}
 	if hex.EncodeToString(sum.Sum(nil)) != want.SHA256 {

@@ -61,6 +61,10 @@ func Open(path string) (*Table, error) {
 	return &Table{db}, nil
 }
 
+// StopSyncing is for a table that will be deleted when the process ends. It must
+// be called before the table is used.
+func (t *Table) StopSyncing() { t.db.NoSync, t.db.NoGrowSync = true, true }
+
 // Close waits for transactions to end, and releases the file.
 func (t *Table) Close() error { return t.db.Close() }
 

@@ -38,6 +38,8 @@ type Options struct {
 	Log     *slog.Logger
 	// Silence is how long a transfer may stand still, by default a minute.
 	Silence time.Duration
+	// Temporary says that the folder ends with the process, so nothing is synced.
+	Temporary bool
 }
 
 // Store implements store.Objects and http.Handler.
@@ -56,6 +58,9 @@ type Store struct {
 func Open(root string, options Options) (*Store, error) {
 	options.Silence = cmp.Or(options.Silence, time.Minute)
 	s := &Store{root: filepath.Clean(root), options: options, sync: (*os.File).Sync}
+	if options.Temporary {
+		s.sync = func(*os.File) error { return nil }
+	}
 	if err := os.RemoveAll(s.path(incoming)); err != nil {
 		return nil, err
 	}
