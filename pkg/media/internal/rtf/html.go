@@ -55,7 +55,7 @@ func (r *reader) unwrap(s state, onlyRTF bool) {
 			r.skip()
 			return
 		case t.is("htmlrtf"):
-			onlyRTF = t.parameter != 0
+			onlyRTF = t.parameter() != 0
 		case t.is("f"), t.is("uc"), t.is("ansicpg"), t.is("deff"), !onlyRTF && (t.is("u") || special(t.bytes) != ""):
 			r.word(t, &s)
 		case t.is("par") && !onlyRTF:

@@ -99,12 +99,12 @@ func (r *reader) formField(s *state) {
 	chosen, usual := asDefault, 0
 	for t := range r.rest() {
 		switch {
-		case t.is("fftype") && t.parameter == checkBox:
+		case t.is("fftype") && t.parameter() == checkBox:
 			choices = []string{"☐", "☒"}
 		case t.is("ffres"):
-			chosen = t.parameter
+			chosen = t.parameter()
 		case t.is("ffdefres"):
-			usual = t.parameter
+			usual = t.parameter()
 		case t.is("ffl") && len(choices) < asDefault:
 			choices = append(choices, r.plain(s))
 		}
@@ -135,7 +135,7 @@ func (s *shape) word(t token) {
 	if s == nil {
 		return
 	}
-	switch at := float64(t.parameter) * figure.Twip; string(t.bytes) {
+	switch at := float64(t.parameter()) * figure.Twip; string(t.bytes) {
 	case "shpleft":
 		s.left = at
 	case "shptop":

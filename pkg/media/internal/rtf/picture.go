@@ -17,7 +17,7 @@ func (r *reader) picture(outer *state) (p figure.Picture) {
 	// Its properties show nothing of their own.
 	s.shape, s.story = &shape{}, &story{w: r.w, isPlain: true}
 	for t := range r.rest() {
-		switch n := float64(t.parameter); {
+		switch n := float64(t.parameter()); {
 		case t.is("picprop"):
 			r.group(&s)
 		case t.is("picwgoal"):

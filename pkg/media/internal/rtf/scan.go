@@ -24,13 +24,16 @@ const (
 	binary
 )
 
+// token is kept to four words, the most that the compiler holds in registers.
 type token struct {
-	kind kind
+	kind   kind
+	number int32
 	// bytes is a word's name, or the content of text or binary.
 	bytes []byte
-	// parameter is 1 for a word that has none, which switches its property on.
-	parameter int
 }
+
+// parameter is 1 for a word that has none, which switches its property on.
+func (t token) parameter() int { return int(t.number) }
 
 func (t token) is(name string) bool { return t.kind == word && string(t.bytes) == name }
 
@@ -83,7 +86,7 @@ func (s *scanner) next() token {
 	case '\\':
 		t, length := control(rest)
 		if s.at += length; t.is("bin") {
-			t = token{kind: binary, bytes: rest[length:][:min(max(t.parameter, 0), len(rest)-length)]}
+			t = token{kind: binary, bytes: rest[length:][:min(max(t.parameter(), 0), len(rest)-length)]}
 			s.at += len(t.bytes)
 		}
 		return t
@@ -119,14 +122,14 @@ func control(data []byte) (t token, length int) {
 	if at == 1 {
 		return symbol(data)
 	}
-	t = token{kind: word, bytes: data[1:at], parameter: 1}
+	t = token{kind: word, bytes: data[1:at], number: 1}
 	sign := 1
 	if at+1 < len(data) && data[at] == '-' && data[at+1]-'0' < 10 {
 		sign, at = -1, at+1
 	}
 	for n := 0; at < len(data) && data[at]-'0' < 10; at++ {
 		n = min(n*10+int(data[at]-'0'), 1<<31-1)
-		t.parameter = sign * n
+		t.number = int32(sign * n)
 	}
 	if at < len(data) && data[at] == ' ' {
 		at++
@@ -139,11 +142,11 @@ func symbol(data []byte) (t token, length int) {
 	case len(data) < 2:
 		return token{}, len(data)
 	case data[1] == '\'' && len(data) >= 4 && hexDigit(data[2])|hexDigit(data[3]) >= 0:
-		return token{kind: escaped, parameter: hexDigit(data[2])<<4 | hexDigit(data[3])}, 4
+		return token{kind: escaped, number: int32(hexDigit(data[2])<<4 | hexDigit(data[3]))}, 4
 	case data[1] == '\\' || data[1] == '{' || data[1] == '}':
-		return token{kind: escaped, parameter: int(data[1])}, 2
+		return token{kind: escaped, number: int32(data[1])}, 2
 	}
-	return token{kind: word, bytes: data[1:2], parameter: 1}, 2
+	return token{kind: word, bytes: data[1:2], number: 1}, 2
 }
 
 // hexDigit is -1 for any other character.

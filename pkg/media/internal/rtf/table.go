@@ -45,7 +45,7 @@ func (s *state) tableWord(t token) bool {
 		b.merged = markdown.MergedUp
 	case "cellx":
 		if len(b.defined) < maxCells {
-			b.defined, b.merged = append(b.defined, cell{b.merged, t.parameter}), ""
+			b.defined, b.merged = append(b.defined, cell{b.merged, t.parameter()}), ""
 		}
 	case "cell":
 		s.addToCell(s.paragraph, "")

@@ -38,11 +38,11 @@ func (r *reader) readFonts() {
 		case t.is("*"):
 			r.skip()
 		case t.is("f"):
-			number, depth, f, name = t.parameter, r.depth, font{}, name[:0]
+			number, depth, f, name = t.parameter(), r.depth, font{}, name[:0]
 		case t.is("fcharset"):
-			f.codePage = codepage.OfCharset(t.parameter)
+			f.codePage = codepage.OfCharset(t.parameter())
 		case t.is("cpg"):
-			f.codePage = cmp.Or(f.codePage, t.parameter)
+			f.codePage = cmp.Or(f.codePage, t.parameter())
 		case t.kind == text && r.depth == depth && len(name) < 100:
 			name = append(name, t.bytes[:min(len(t.bytes), 100)]...)
 			if family := firstName(name); family == "Symbol" || strings.Contains(family, "dings") {
@@ -58,7 +58,7 @@ func (r *reader) readFonts() {
 // gather takes in text, or one escaped byte.
 func (r *reader) gather(t token) {
 	if t.kind == escaped {
-		t.bytes = []byte{byte(t.parameter)}
+		t.bytes = []byte{byte(t.parameter())}
 	}
 	for rest := t.bytes; len(rest) > 0; rest = rest[1:] {
 		switch b := rest[0]; {

@@ -13,7 +13,7 @@ func (r *reader) word(t token, s *state) {
 		r.toSkip--
 		return
 	}
-	switch n := t.parameter; string(t.bytes) {
+	switch n := t.parameter(); string(t.bytes) {
 	case "u":
 		r.unicode(n, s)
 	case "uc":
@@ -95,7 +95,7 @@ func special(name []byte) string {
 }
 
 func (r *reader) paragraphWord(t token, s *state) bool {
-	switch n, p := t.parameter, &s.paragraph; string(t.bytes) {
+	switch n, p := t.parameter(), &s.paragraph; string(t.bytes) {
 	case "par", "sect", "\n", "\r":
 		if !s.deleted {
 			s.endParagraph(*p)
@@ -135,7 +135,7 @@ func (r *reader) readStyles(s *state) {
 		number, words := -1, r.scanner
 		for t := range words.rest() {
 			if t.is("s") {
-				number = t.parameter
+				number = t.parameter()
 			}
 		}
 		style := *s
