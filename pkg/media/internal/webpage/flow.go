@@ -28,6 +28,7 @@ type document struct {
 // flow turns the content of a page, or of a table's cell, into paragraphs.
 type flow struct {
 	*document
+	// line is nil until the paragraph has some text.
 	line *markdown.Line
 	role markdown.Role
 	// started says that the line has text, and spaced that it is empty or ends
@@ -39,7 +40,7 @@ type flow struct {
 	link, linked string
 }
 
-func (d *document) newFlow() *flow { return &flow{document: d, line: d.w.Line(), spaced: true} }
+func (d *document) newFlow() *flow { return &flow{document: d, spaced: true} }
 
 // write writes what is under parent.
 func (d *document) write(parent *html.Node, style markdown.Style) {
@@ -52,7 +53,7 @@ func (d *document) write(parent *html.Node, style markdown.Style) {
 func (f *flow) endLine() {
 	if f.started {
 		f.line.End(f.role)
-		f.line, f.role, f.linked = f.w.Line(), markdown.Role{}, f.link
+		f.line, f.role, f.linked = nil, markdown.Role{}, f.link
 	}
 	f.started, f.spaced = false, true
 }
@@ -101,6 +102,13 @@ func (f *flow) text(text string, style markdown.Style) {
 	}
 	if text != string(out) { // most text is unchanged, and needs no copy
 		text = string(out)
+	}
+	f.add(text, style)
+}
+
+func (f *flow) add(text string, style markdown.Style) {
+	if f.line == nil {
+		f.line = f.w.Line()
 	}
 	f.line.Add(text, style)
 }
@@ -157,7 +165,7 @@ func (f *flow) hiddenElement(n *html.Node) {
 	})
 	f.hidden = false
 	if text != "" {
-		f.line.Add(text, markdown.Style{Hidden: true})
+		f.add(text, markdown.Style{Hidden: true})
 		f.started, f.spaced = true, false
 	}
 }

@@ -111,7 +111,7 @@ type span struct {
 }
 
 func (d *document) dataRow(g *grid, n *html.Node, style markdown.Style) {
-	var row []string
+	row := make([]string, 0, len(g.above))
 	skipCovered := func() {
 		for len(row) < len(g.above) && g.above[len(row)].rows > 0 {
 			g.above[len(row)].rows--
