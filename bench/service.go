@@ -86,12 +86,13 @@ func (b *bench) expandInline() {
 	const rounds = 31
 	table("Expand, inline", fmt.Sprintf(`Wall time of POST /v1/expand on attache serve, until the answer's last byte,
 		beside fetching the same model copies from that server, %d at a time, and encoding them in base64.
-		An answer above Lambda's 6 MiB is written to the bucket and fetched from there, which is included. Medians of %d calls.`, parallelFetches, rounds),
+		The last answer is above that server's 32 MiB, so it is written to the bucket and fetched from there, as on Lambda above 6 MiB. That is included.
+		Medians of %d calls.`, parallelFetches, rounds),
 		"Photos", "Answer", "Expand / fetch and encode", "Target")
 	s := b.settled()
 	defer s.stop()
-	refs := s.history(30, func(i int) []byte { return sample.Photo(2e6 + i) })
-	for _, n := range []int{1, 8, len(refs)} {
+	refs := s.history(80, func(i int) []byte { return sample.Photo(2e6 + i) })
+	for _, n := range []int{1, 8, 30, len(refs)} {
 		refs := slices.Clone(refs[:n])
 		blobs := whole(s.expandCall(refs, wire.DeliveryLinked)()).Blobs
 		call := func() []byte {

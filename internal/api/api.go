@@ -25,22 +25,16 @@ type API struct {
 	deps job.Deps
 	keys Keys
 	mux  *http.ServeMux
-	huma huma.API
-	// documenting says that the routes are registered for the OpenAPI document only.
-	documenting bool
+	// document is set only while the OpenAPI document is made. No call is then served.
+	document huma.API
 }
 
 // New serves the given groups of calls.
 func New(deps job.Deps, keys Keys, groups ...Routes) *API {
-	return (&API{deps: deps, keys: keys}).register(groups...)
-}
-
-func (a *API) register(groups ...Routes) *API {
 	useProblems()
-	a.mux = http.NewServeMux()
-	a.huma = humago.New(a.mux, humaConfig())
-	for _, group := range groups {
-		group(a)
+	a := &API{deps: deps, keys: keys, mux: http.NewServeMux()}
+	for _, register := range groups {
+		register(a)
 	}
 	a.mux.HandleFunc("/", a.noRoute)
 	return a
@@ -66,7 +60,11 @@ func humaConfig() huma.Config {
 
 // OpenAPI returns the document that describes every call.
 func OpenAPI() ([]byte, error) {
-	return (&API{documenting: true}).register(UploadRoutes, ExpandRoutes).huma.OpenAPI().YAML()
+	useProblems()
+	a := &API{document: humago.New(http.NewServeMux(), humaConfig())}
+	UploadRoutes(a)
+	ExpandRoutes(a)
+	return a.document.OpenAPI().YAML()
 }
 
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {

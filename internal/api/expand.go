@@ -34,17 +34,16 @@ func ExpandRoutesUpTo(largestAnswer int) Routes {
 }
 
 func (a *API) handleExpand(service *expand.Service) {
-	schemas := a.huma.OpenAPI().Components.Schemas
-	loosenRef(schemas)
 	either := &huma.Schema{}
-	if a.documenting {
+	if a.document != nil {
+		schemas := a.document.OpenAPI().Components.Schemas
 		either.OneOf = []*huma.Schema{
 			schemas.Schema(reflect.TypeFor[wire.Expansion](), true, ""),
 			schemas.Schema(reflect.TypeFor[wire.StoredExpansion](), true, ""),
 		}
 	}
 	handle(a, route{
-		id: "expand", pattern: "POST " + expandPath, access: backends,
+		id: "expand", pattern: "POST " + expandPath, access: backends, adjust: loosenRef, eager: true,
 		summary:   "Turn a history's references into request parts for one model",
 		responses: map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{"application/json": {Schema: either}}}},
 	}, func(ctx context.Context, caller attachments.Caller, in *body[wire.ExpandRequest]) (*encoded, error) {

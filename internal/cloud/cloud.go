@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
+	"sync"
 
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-lambda-go/lambdacontext"
@@ -74,17 +75,22 @@ func New() *Function {
 	slog.SetDefault(f.Log)
 	debug.SetMemoryLimit(machine.Heap(math.MaxInt64))
 
-	var settingsErr, awsErr error
-	f.Settings, f.Catalogue, settingsErr = LoadSettings(os.Getenv)
-	f.AWS, awsErr = awsconfig.LoadDefaultConfig(context.Background(), awsconfig.WithHTTPClient(httpClient()))
-	f.faults = append(f.faults, settingsErr, config.CheckNames(os.Environ()), awsErr)
+	var settingsErr, catalogueErr, awsErr error
+	f.Settings, settingsErr = config.Load(os.Getenv)
+	// Reading the model profiles takes about as long as all the rest.
+	var reading sync.WaitGroup
+	reading.Go(func() { f.Catalogue, catalogueErr = f.Settings.Catalogue() })
 
+	f.AWS, awsErr = awsconfig.LoadDefaultConfig(context.Background(), awsconfig.WithHTTPClient(httpClient()))
 	f.Records = store.NewRecords(dynamo.New(dynamodb.NewFromConfig(f.AWS), f.Require(EnvTable)), f.Settings.Rules)
 	f.Objects = bucket.New(s3.NewFromConfig(f.AWS), f.Require(EnvBucket))
 	f.secrets = secretsmanager.NewFromConfig(f.AWS)
 	if key := f.Secret(EnvGeminiSecret); key != nil {
 		f.Gemini = &gemini.Files{URL: cmp.Or(os.Getenv(envGeminiURL), gemini.DefaultURL), Key: key}
 	}
+	namesErr := config.CheckNames(os.Environ())
+	reading.Wait()
+	f.faults = append(f.faults, settingsErr, catalogueErr, namesErr, awsErr)
 	return f
 }
 
@@ -94,8 +100,8 @@ func httpClient() aws.HTTPClient {
 	return awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) { t.MaxIdleConnsPerHost = 64 })
 }
 
-// LoadSettings reads and checks the operator's settings, at synthesis as at
-// start-up.
+// LoadSettings reads and checks the operator's settings as New does, so that the
+// stack can refuse bad ones before it is deployed.
 func LoadSettings(getenv func(string) string) (config.Settings, *profile.Catalogue, error) {
 	settings, settingsErr := config.Load(getenv)
 	catalogue, err := settings.Catalogue()
