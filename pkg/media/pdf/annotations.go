@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/attache/attache/pkg/media/pdf/internal/content"
 	"github.com/attache/attache/pkg/media/pdf/internal/layout"
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
 )
 
-// maxAnnotations bounds those of one page.
+// maxAnnotations bounds the annotations of one page. Of any further ones, only
+// the text that they draw is read.
 const maxAnnotations = 2000
 
 const commentLabel = "Comment"
@@ -18,30 +20,30 @@ const commentLabel = "Comment"
 type annotations struct {
 	// fields holds the box of each form field, and values those fields that are
 	// not read from their glyphs.
-	fields []layout.Box
-	values fields
-	struck []layout.Box
-	links  []layout.Link
-	files  []object.Value
+	fields      []layout.Box
+	values      fields
+	appearances []content.Appearance
+	struck      []layout.Box
+	links       []layout.Link
+	files       []object.Value
 	// notes are what a viewer shows beside the page rather than on it.
 	notes []string
 }
 
-func readAnnotations(page object.Value, filled bool) (all annotations) {
-	const hidden = 1 << 1
+func readAnnotations(page object.Value, form form) (all annotations) {
+	const hidden, noView = 1 << 1, 1 << 5
 	n := 0
 	for a := range page.Key("Annots").Items() {
+		isShown, look := a.Key("F").Int()&(hidden|noView) == 0, appearance(a)
+		subtype := a.Key("Subtype").Name()
 		if n++; n > maxAnnotations || len(all.links)+len(all.struck) > maxAnnotations {
-			break
+			subtype = ""
 		}
-		switch a.Key("Subtype").Name() {
+		switch subtype {
 		case "Widget":
-			all.fields = append(all.fields, boxOf(a.Key("Rect").Floats()))
-			if !filled || a.Key("F").Int()&hidden != 0 {
-				continue
-			}
-			if f, ok := readField(a); ok {
-				all.values = append(all.values, f)
+			all.fields = append(all.fields, boxOf(a))
+			if f, fromValue := form.readField(a, look.IsStream()); fromValue && isShown {
+				all.values, isShown = append(all.values, f), false
 			}
 		case "Link":
 			all.addLink(a)
@@ -55,9 +57,23 @@ func readAnnotations(page object.Value, filled bool) (all annotations) {
 				all.notes = append(all.notes, note(commentLabel, comment))
 			}
 		}
+		if isShown && look.IsStream() {
+			all.appearances = append(all.appearances, content.Appearance{Form: look, Box: boxOf(a)})
+		}
 	}
 	return all
 }
+
+// appearance returns what an annotation draws in its present state.
+func appearance(a object.Value) object.Value {
+	normal := a.Key("AP", "N")
+	if normal.IsStream() || !normal.Exists() {
+		return normal
+	}
+	return normal.Key(a.Key("AS").Name())
+}
+
+func boxOf(a object.Value) layout.Box { return layout.Around(a.Key("Rect").Floats()) }
 
 // addLink leaves out links within the file, and addresses that are really a
 // program or a file.
@@ -84,21 +100,9 @@ func areas(a object.Value) (boxes []layout.Box) {
 		points = a.Key("Rect").Floats()
 	}
 	for corners := range slices.Chunk(points, quadrilateral) {
-		boxes = append(boxes, boxOf(corners))
+		boxes = append(boxes, layout.Around(corners))
 	}
 	return boxes
-}
-
-// boxOf returns the box around some points, which are given as x, y, x, y.
-func boxOf(points []float64) (b layout.Box) {
-	for i := 0; i+1 < len(points); i += 2 {
-		point := layout.Point(points[i], points[i+1])
-		if i == 0 {
-			b = point
-		}
-		b = b.Union(point)
-	}
-	return b
 }
 
 // note is a line that tells of something beside a page's text.

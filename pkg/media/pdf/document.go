@@ -6,15 +6,15 @@ import (
 	"github.com/attache/attache/pkg/media/pdf/internal/pdfium"
 )
 
-// document is what a file's objects tell, and its readers of text do not.
+// document is a file's objects, and what they say of all its pages.
 type document struct {
 	*object.File
-	// pages is empty if the objects do not hold the pages that the readers found.
+	// pages may be fewer than the file has, if it is damaged.
 	pages []object.Page
 	// misleads says that the file's index leads to other objects than a walk
 	// through it finds, so that the original has not been searched whole.
 	misleads bool
-	filled   bool // it is a form with something filled in
+	form     form
 	tags     content.Tags
 }
 
@@ -31,18 +31,8 @@ func readDocument(file *object.File, pageCount int, second *second) (*document, 
 		doc.File = object.Parse(data)
 		doc.pages = doc.Pages(pageCount + 1)
 	}
-	if len(doc.pages) != pageCount {
-		doc.pages = nil
-	}
-	doc.filled = isFilledIn(doc.Root().Key("AcroForm"))
+	doc.pages = doc.pages[:min(len(doc.pages), pageCount)]
+	doc.form = readForm(doc.Root().Key("AcroForm"))
 	doc.tags = content.ReadTags(doc.File)
 	return doc, nil
-}
-
-// page is empty if the page's objects were not found.
-func (d *document) page(number int) object.Page {
-	if number > len(d.pages) {
-		return object.Page{}
-	}
-	return d.pages[number-1]
 }

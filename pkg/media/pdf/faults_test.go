@@ -22,7 +22,7 @@ func TestOutageIsNotTheFilesFault(t *testing.T) {
 	outage := errors.New("no memory for PDFium")
 	for name, data := range map[string][]byte{
 		"a file that the first reader cannot open": []byte("%PDF-1.7\nnothing more"),
-		"a page that stops it":                     pagesOf("EMC " + say("One")).bytes(),
+		"a page that stops it":                     pagesOf(inMissingFont).bytes(),
 		"an encrypted file":                        encrypted(""),
 	} {
 		if got, err := prepare(t.Context(), data, failToOpen(outage)); !errors.Is(err, outage) {

@@ -2,8 +2,6 @@ package pdf
 
 import (
 	"cmp"
-	"iter"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,9 +10,21 @@ import (
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
 )
 
-// A tick is often a drawing, and the choice in a list only a coloured bar,
-// neither of which a reader of text sees. The first reader also runs together
-// the lines of a value. So such fields are written from their values.
+// A tick is often a drawing, and the choice in a list only a coloured bar.
+// Other fields leave it to the viewer to draw their values. All these are
+// written from their values, and what they draw is not read.
+
+// form is what a file says of all its fields.
+type form struct {
+	// filled says that some field has a value.
+	filled bool
+	// stale says that viewers must draw the fields anew.
+	stale bool
+}
+
+func readForm(acroForm object.Value) form {
+	return form{filled: isFilledIn(acroForm), stale: string(acroForm.Key("NeedAppearances").Token) == "true"}
+}
 
 // field is a form field, and either its tick or its lines of text.
 type field struct {
@@ -43,23 +53,27 @@ func isFilledIn(form object.Value) bool {
 }
 
 // readField reports false for a field whose own glyphs will do.
-func readField(widget object.Value) (field, bool) {
-	const comboBox = 1 << 17
-	f, value := field{Box: boxOf(widget.Key("Rect").Floats())}, inherited(widget, "V")
+func (form form) readField(widget object.Value, isDrawn bool) (f field, fromValue bool) {
+	const password, comboBox = 1 << 13, 1 << 17
+	f.Box = boxOf(widget)
+	value, flags := inherited(widget, "V"), inherited(widget, "Ff").Int()
 	// Of a form's fields, only those that are ticked have an appearance state.
 	switch state := widget.Key("AS").Name(); {
 	case state == "Off":
 		f.tick = layout.Unticked
-	case state != "":
+		return f, form.filled
+	case state != "", value.Name() != "" && value.Name() != "Off" && widget.Key("AP", "N", value.Name()).Exists():
 		f.tick = layout.Ticked
+		return f, form.filled
 	case inherited(widget, "FT").Name() == "Ch":
 		f.lines = []string{strings.Join(chosen(value, inherited(widget, "Opt")), ", ")}
-		return f, f.lines[0] != "" || inherited(widget, "Ff").Int()&comboBox == 0
+		return f, f.lines[0] != "" || form.filled && flags&comboBox == 0
+	case flags&password != 0:
+		f.lines = []string{strings.Repeat("*", utf8.RuneCountInString(value.Text()))}
 	default:
 		f.lines = strings.FieldsFunc(value.Text(), func(r rune) bool { return r == '\r' || r == '\n' })
-		return f, len(f.lines) > 1
 	}
-	return f, true
+	return f, len(f.lines) > 1 || !isDrawn || form.stale && inherited(widget, "FT").Name() == "Tx"
 }
 
 func inherited(field object.Value, key string) object.Value {
@@ -88,59 +102,43 @@ func chosen(values, options object.Value) (labels []string) {
 	return labels
 }
 
-// redraw replaces what the fields draw with their values: ☑ or ☐, the options
-// that are chosen, or lines of text.
-func (all fields) redraw(drawn iter.Seq[layout.Glyph]) iter.Seq[layout.Glyph] {
-	if len(all) == 0 {
-		return drawn
-	}
-	glyphs := slices.Collect(drawn)
+// draw adds the fields' values to a page's glyphs: ☑ or ☐, the options that are
+// chosen, or lines of text.
+func (all fields) draw(glyphs []layout.Glyph) []layout.Glyph {
 	for _, f := range all {
-		glyphs = f.erase(glyphs)
+		if f.tick != "" {
+			glyphs = slices.DeleteFunc(glyphs, f.isPrintedBox)
+		}
 	}
 	for _, f := range all {
 		glyphs = f.draw(glyphs)
 	}
-	return slices.Values(glyphs)
+	return glyphs
 }
 
-func (f field) covers(g layout.Glyph) bool { return f.Contains(g.X+g.Width/2, g.Y+g.Size/3) }
-
-// erase spares a label that is printed inside the field's box.
-func (f field) erase(glyphs []layout.Glyph) []layout.Glyph {
-	if f.tick != "" {
-		return slices.DeleteFunc(glyphs, func(g layout.Glyph) bool {
-			r, _ := utf8.DecodeRuneInString(g.Text)
-			return f.covers(g) && !isAlphanumeric(r)
-		})
-	}
-	// A field is drawn after its page, in one go. A line may overrun its box.
-	start, end := 0, 0
-	for i, g := range glyphs {
-		switch goesOn := i > 0 && i == end; {
-		case goesOn && (f.covers(g) || follows(glyphs[i-1], g)):
-			end++
-		case f.covers(g):
-			start, end = i, i+1
-		}
-	}
-	return slices.Delete(glyphs, start, end)
-}
-
-func follows(before, g layout.Glyph) bool {
-	return g.Y == before.Y && math.Abs(g.X-before.X-before.Width) < g.Size/10
+// isPrintedBox reports whether a glyph is a box or a sign that the page has
+// under the field.
+func (f field) isPrintedBox(g layout.Glyph) bool {
+	r, _ := utf8.DecodeRuneInString(g.Text)
+	return f.Contains(g.X+g.Width/2, g.Y+g.Size/3) && !isAlphanumeric(r)
 }
 
 func (f field) draw(glyphs []layout.Glyph) []layout.Glyph {
-	width, height := f.MaxX-f.MinX, f.MaxY-f.MinY
-	if f.tick == "" {
-		size := min(height/float64(len(f.lines))/1.2, 10)
-		for i, line := range f.lines {
-			y := f.MaxY - 1.2*size*float64(i+1)
-			glyphs = append(glyphs, layout.Glyph{Text: line, X: f.MinX, Y: y, DX: 1, Width: width, Size: size})
-		}
-		return glyphs
+	const leading, padding = 1.2, 2
+	width, height := f.Width(), f.Height()
+	if f.tick != "" {
+		size := min(width, height, 12)
+		return append(glyphs, layout.Glyph{Text: f.tick + " ", X: f.MinX, Y: f.MinY + height/2 - size/3, DX: 1, Width: size, Size: size})
 	}
-	size := min(width, height, 12)
-	return append(glyphs, layout.Glyph{Text: f.tick + " ", X: f.MinX, Y: f.MinY + height/2 - size/3, DX: 1, Width: size, Size: size})
+	size := min(height/float64(len(f.lines))/leading, 10)
+	y := f.MaxY - leading*size
+	if len(f.lines) == 1 && height < 3*size {
+		y = f.MinY + height/2 - size/3
+	}
+	for _, line := range f.lines {
+		guessedWidth := min(float64(utf8.RuneCountInString(line))*size/2, width)
+		glyphs = append(glyphs, layout.Glyph{Text: " " + line + " ", X: f.MinX + padding, Y: y, DX: 1, Width: guessedWidth, Size: size})
+		y -= leading * size
+	}
+	return glyphs
 }

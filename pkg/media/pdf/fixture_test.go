@@ -34,7 +34,8 @@ const unmappedFont = `
   << /Type /Font /Subtype /CIDFontType2 /BaseFont /Subset /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >> ] >>`
 
 const (
-	scanned = "q 500 0 0 650 50 70 cm /Scan Do Q\n"
+	scanned       = "q 500 0 0 650 50 70 cm /Scan Do Q\n"
+	inMissingFont = "BT /Missing 12 Tf 72 686 Td (Two) Tj ET\n"
 	// tokyo is 東京都 in Shift-JIS.
 	tokyo = "BT /Japanese 24 Tf 72 600 Td <938C8B9E9373> Tj ET\n"
 )

@@ -17,8 +17,8 @@ type page struct {
 	notes []string
 	files []object.Value
 	state state
-	// shown is how many characters it shows at least, and dropped how many of
-	// them the first reader left out. Both are 0 unless one of its fonts is in doubt.
+	// shown is how many characters it shows, and dropped how many of them the
+	// first reader could not name for certain.
 	shown, dropped int
 	// searched says that its content is known to hold no photo.
 	searched bool

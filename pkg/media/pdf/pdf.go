@@ -1,10 +1,11 @@
 // Package pdf reads a PDF's text, draws its pages and copies some of them.
 //
-// Text comes from a reader written in Go, which is quick. PDFium, which is
-// slower to start but has seen far more files, reads the pages that the first
-// reader fails on or garbles, and does all the drawing and copying. Neither
-// shows a file's lines, tags, fonts or embedded files, so those are read from
-// its objects.
+// Text comes from the first reader, which is written in Go and is quick: it
+// parses the file (internal/object), runs each page (internal/content, with
+// internal/font) and puts the glyphs in reading order (internal/layout). The
+// second reader is PDFium, which is slower to start but has seen far more files.
+// It reads the pages that the first fails on or garbles, and does all the
+// drawing and copying.
 package pdf
 
 import (
@@ -56,7 +57,7 @@ func prepare(ctx context.Context, data []byte, open opener) (media.Prepared, err
 	}
 	facts.Malformed = facts.Malformed || doc.misleads
 	pages := unreadPages(facts.Pages)
-	readFirst(ctx, data, doc, pages)
+	readFirst(ctx, doc, pages)
 	if err := readSecond(ctx, second, pages); err != nil {
 		return media.Prepared{}, err
 	}
@@ -100,7 +101,7 @@ func inspect(data []byte, second *second) (media.Facts, *object.File, error) {
 	if isCutShort(data) {
 		return media.Facts{}, nil, media.Refuse(media.Corrupt, "the PDF is cut short; download or export it again")
 	}
-	pages, repaired, err := openFirst(data)
+	pages, repaired, err := countPages(data)
 	if errors.Is(err, pdfium.ErrDamaged) {
 		pages, err = second.countPages()
 		repaired = true

@@ -61,9 +61,9 @@ func TestText(t *testing.T) {
 		"an XFA form": {
 			fixture: pagesOf(say(xfaPlaceholder)), text: "--- Page 1 ---\n" + xfaPlaceholder + "\n", warnings: media.WarnXFAForm,
 		},
-		"a slip that stops the first reader":          {fixture: pagesOf(say("One") + "EMC " + show(72, 686, "Two")), text: "--- Page 1 ---\nOne\nTwo\n"},
-		"a font that only the second reader can read": {fixture: pagesOf(say("Tokyo") + tokyo), text: "--- Page 1 ---\nTokyo\n東京都\n"},
-		"a font with no map to characters":            {fixture: pagesOf(unmapped), without: []int{1}, warnings: media.WarnTextUnreadable},
+		"a font that only the second reader stands in for": {fixture: pagesOf(say("One") + inMissingFont), text: "--- Page 1 ---\nOne\nTwo\n"},
+		"a font that is not embedded":                      {fixture: pagesOf(say("Tokyo") + tokyo), text: "--- Page 1 ---\nTokyo\n# 東京都\n"},
+		"a font with no map to characters":                 {fixture: pagesOf(unmapped), without: []int{1}, warnings: media.WarnTextUnreadable},
 		"such a font under a running head": {
 			fixture: pagesOf(show(72, 770, "Head") + unmapped), without: []int{1}, warnings: media.WarnTextIncomplete,
 			text: "--- Page 1 ---\n[The text of this page could not be read.]\nHead\n",
@@ -219,8 +219,8 @@ func TestOutOfTimeIsReadyWithAWarning(t *testing.T) {
 }
 
 func TestHarmlessSlipsNeedNoSecondReading(t *testing.T) {
-	pages := firstReading(t, pagesOf(say("One")+"Q", "/P BMC "+say("Two"), say("Three")+"EMC"))
-	if suspects, _ := suspectPages(pages); !slices.Equal(suspects, []int{2}) {
+	pages := firstReading(t, pagesOf(say("One")+"Q", "/P BMC "+say("Two"), say("Three")+"EMC", inMissingFont))
+	if suspects, _ := suspectPages(pages); !slices.Equal(suspects, []int{3}) {
 		t.Errorf("the pages at %v are suspect, want only the last", suspects)
 	}
 }
@@ -269,7 +269,7 @@ func firstReading(t *testing.T, f fixture) []page {
 	if err != nil {
 		t.Fatal(err)
 	}
-	readFirst(t.Context(), data, doc, pages)
+	readFirst(t.Context(), doc, pages)
 	return pages
 }
 

@@ -128,3 +128,11 @@ func name(pages media.Range) string {
 	}
 	return fmt.Sprintf("pages %s", pages)
 }
+
+// recoverAs turns a panic into an error. The sandbox cannot recover one in a
+// goroutine that it did not start.
+func recoverAs(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v", cause)
+	}
+}

@@ -2,12 +2,18 @@ package pdf
 
 import (
 	"bytes"
+	"context"
+	"errors"
+	"math"
 	"regexp"
 	"strconv"
 	"sync"
 
+	library "github.com/giraffesyo/pdf"
+
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
+	"github.com/attache/attache/pkg/media/pdf/internal/pdfium"
 )
 
 // scan finds what would make a provider refuse the file as it is.
@@ -18,6 +24,25 @@ func scan(data []byte, objects *object.File) media.Facts {
 		Malformed: header > 0 || !pointsToIndex(data),
 		CMYK:      hasCMYK(objects),
 	}
+}
+
+// countPages finds the pages through the file's index, as a provider's parser
+// would. It reads none of them.
+func countPages(data []byte) (pages int, repaired bool, err error) {
+	defer func() {
+		if recover() != nil {
+			err = pdfium.ErrDamaged
+		}
+	}()
+	noPages := library.Options{Pages: []library.PageRange{{First: math.MaxInt32}}}
+	doc, err := library.ExtractWithOptions(context.Background(), bytes.NewReader(data), int64(len(data)), noPages)
+	switch {
+	case errors.Is(err, library.ErrPasswordRequired):
+		return 0, false, pdfium.ErrPassword
+	case err != nil || doc.PageCount == 0:
+		return 0, false, pdfium.ErrDamaged
+	}
+	return doc.PageCount, len(doc.Warnings) > 0, nil
 }
 
 // pointsToIndex reports whether the end of the file leads to a cross-reference section.

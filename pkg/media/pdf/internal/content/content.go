@@ -1,12 +1,18 @@
-// Package content finds what a page draws besides its glyphs: lines, shapes and
-// images, and where its tagged text stands.
+// Package content runs the operators of a page, and finds what they draw:
+// glyphs, lines, shapes and images, and where tagged text stands.
 package content
 
 import (
+	"bytes"
+	"context"
+	"errors"
 	"hash/crc32"
 	"maps"
 	"slices"
 
+	"github.com/klauspost/compress/zlib"
+
+	"github.com/attache/attache/pkg/media/pdf/internal/font"
 	"github.com/attache/attache/pkg/media/pdf/internal/layout"
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
 )
@@ -14,6 +20,7 @@ import (
 // Limits on one page.
 const (
 	maxBytes     = 64 << 20
+	maxGlyphs    = 500_000
 	maxFormDepth = 8
 	// maxItems bounds the rules, the shapes, the pictures and the labels. A page
 	// with more is a map or a plan.
@@ -23,58 +30,100 @@ const (
 // Page is what a page's content holds.
 type Page struct {
 	layout.Drawing
-	// Searched says that it was read to its end, and has no JPEG inline.
-	Searched bool
+	HasImages, HasInlineJPEG bool
+	// Odd says that it uses something that was not found, such as a font. Damaged
+	// says that a stream of it is broken, and OverLimit that reading was stopped.
+	Odd, Damaged, OverLimit bool
 
-	shown []show
+	shows []show
 }
 
-// Reader reads pages, one at a time.
+// Reader reads a file's pages in batches. The glyphs of a batch can be placed
+// once Finish has looked them up in their fonts, and until the next Read.
 type Reader struct {
-	file *object.File
+	file          *object.File
+	fonts         *font.Catalogue
+	formResources object.Value
 	// named holds dictionaries of resources by where they start, as one that is
 	// long may serve every page.
 	named map[*byte]map[string]object.Value
-	fonts map[*byte]font
 
-	page   Page
-	tags   map[int]*layout.Tag
-	budget int
-	forms  []int
-	path   path
+	// These are the batch's.
+	shows []show
+	steps []step
+	items int
+
+	// These are the page's.
+	page           Page
+	tags           map[int]*layout.Tag
+	budget, glyphs int
+	forms          []int
+	inAnnotation   bool
+	path           path
+
+	// These only save allocating: the page's content, a stream at each depth of
+	// forms, and a string.
+	content  []byte
+	unpacked [maxFormDepth + 1]bytes.Buffer
+	codes    []byte
 }
 
 // NewReader returns a reader of a file's pages.
 func NewReader(file *object.File) *Reader {
-	return &Reader{file: file, named: map[*byte]map[string]object.Value{}, fonts: map[*byte]font{}}
+	return &Reader{file: file, fonts: font.NewCatalogue(file), formResources: file.Root().Key("AcroForm", "DR"), named: map[*byte]map[string]object.Value{}}
 }
 
-// Read takes the tags of the page's marked content. The result is good until
-// the next call.
-func (r *Reader) Read(page object.Page, tags map[int]*layout.Tag) Page {
-	kept := layout.Drawing{Rules: r.page.Rules[:0], Shapes: r.page.Shapes[:0], Labels: r.page.Labels[:0]}
-	r.page, r.tags, r.budget = Page{Drawing: kept, Searched: page.Exists(), shown: r.page.shown[:0]}, tags, maxBytes
-	var data []byte
-	for stream := range page.Key("Contents").Items() {
-		if part := r.decode(stream); data == nil {
-			data = slices.Clip(part)
-		} else {
-			data = append(append(data, '\n'), part...)
-		}
+// Read adds a page to the batch. tags are those of its marked content.
+func (r *Reader) Read(page object.Page, tags map[int]*layout.Tag, over []Appearance) Page {
+	r.page, r.tags, r.budget, r.glyphs, r.content = Page{}, tags, maxBytes, 0, r.content[:0]
+	r.forms, r.inAnnotation, r.path = r.forms[:0], false, path{r.path.parts[:0], r.path.straight[:0]}
+	first, contents := len(r.shows), page.Key("Contents")
+	r.page.Odd = !contents.Exists() && page.Mentions("/Contents")
+	for stream := range contents.Items() {
+		r.content = append(append(r.content, r.decode(stream)...), '\n')
 	}
-	r.run(data, page.Resources, state{matrix: matrix{1, 0, 0, 1, 0, 0}})
+	r.run(r.content, page.Resources, newState(identity))
+	for _, a := range over {
+		r.drawAppearance(a, page.Resources)
+	}
+	r.page.shows = r.shows[first:]
+	r.items += r.glyphs + len(r.page.Rules) + len(r.page.Shapes) + len(r.page.Pictures) + len(r.page.Labels)
 	return r.page
+}
+
+// IsFull reports whether the batch takes enough memory to be finished.
+func (r *Reader) IsFull() bool {
+	const mostItems = 100_000
+	return r.items > mostItems
+}
+
+// Finish ends a batch.
+func (r *Reader) Finish(ctx context.Context) {
+	r.fonts.Learn(ctx)
+	r.shows, r.steps, r.items = r.shows[:0], r.steps[:0], 0
+}
+
+// spend reports whether the page may take so many more bytes.
+func (r *Reader) spend(bytes int) bool {
+	r.budget -= bytes
+	r.page.OverLimit = r.page.OverLimit || r.budget < 0
+	return r.budget >= 0
 }
 
 func (r *Reader) decode(stream object.Value) []byte {
 	const leastCost = 256 // so that empty forms cannot be drawn without end
-	if r.budget <= 0 {
-		r.page.Searched = false
+	if !r.spend(leastCost) {
 		return nil
 	}
-	data, err := stream.Decode(r.budget)
-	r.budget -= max(len(data), leastCost)
-	r.page.Searched = r.page.Searched && err == nil
+	data, err := stream.DecodeIn(&r.unpacked[len(r.forms)], r.budget)
+	switch r.budget -= len(data); {
+	case !stream.IsStream():
+		r.page.Odd = true
+	case errors.Is(err, object.ErrTooLarge):
+		r.page.OverLimit = true
+	case err != nil && !errors.Is(err, zlib.ErrChecksum): // viewers ignore a wrong checksum
+		r.page.Damaged = true
+	}
 	return data
 }
 
@@ -83,10 +132,12 @@ type state struct {
 	matrix                 matrix
 	whiteFill, whiteStroke bool
 	fill                   uint32
-	font                   font
 	leading                float64
+	style
 	mark
 }
+
+func newState(m matrix) state { return state{matrix: m, style: style{stretch: 1}} }
 
 // operands are the last few before an operator. None has more than six.
 type operands []object.Token
@@ -123,7 +174,7 @@ func (r *Reader) run(data []byte, resources object.Value, s state) {
 	const mostOperands, mostSaved = 6, 256
 	var saved []state
 	named := r.entries(resources)
-	t := text{fonts: r.entries(named["Font"]), properties: r.entries(named["Properties"])}
+	t := text{line: identity, moved: true, fonts: r.entries(named["Font"]), properties: r.entries(named["Properties"])}
 	xobjects, args := r.entries(named["XObject"]), make(operands, 0, mostOperands)
 	for token, rest := object.Cut(data); len(token) > 0; token, rest = object.Cut(rest) {
 		if !token.IsKeyword() {
@@ -157,13 +208,15 @@ func (r *Reader) run(data []byte, resources object.Value, s state) {
 		case "BI":
 			var image object.Value
 			image, rest = r.file.CutInlineImage(rest)
-			r.page.Searched = r.page.Searched && image.Codec() == ""
+			r.page.HasInlineJPEG = r.page.HasInlineJPEG || image.Codec() != ""
 			r.addImage(&s)
 		default:
 			r.runText(token, args, &t, &s)
 		}
 		args = args[:0]
 	}
+	// A bracket that is never closed swallows the operators after it.
+	r.page.Odd = r.page.Odd || slices.ContainsFunc(args, func(t object.Token) bool { return bytes.Contains(t, []byte("ET")) })
 }
 
 func (r *Reader) entries(resources object.Value) map[string]object.Value {
@@ -182,26 +235,43 @@ func (r *Reader) entries(resources object.Value) map[string]object.Value {
 }
 
 func (r *Reader) draw(xobject, resources object.Value, s state) {
-	switch subtype := xobject.Key("Subtype").Name(); {
-	case subtype == "Image":
+	switch xobject.Key("Subtype").Name() {
+	case "Image":
 		r.addImage(&s)
-	case subtype == "Form" && len(r.forms) < maxFormDepth && !slices.Contains(r.forms, xobject.Number):
-		if m := xobject.Key("Matrix").Floats(); len(m) == len(s.matrix) {
-			s.matrix = matrix(m).times(s.matrix)
-		}
-		if own := xobject.Key("Resources"); own.Exists() {
-			resources = own
-		}
-		r.forms = append(r.forms, xobject.Number)
-		r.run(r.decode(xobject), resources, s)
-		r.forms = r.forms[:len(r.forms)-1]
+	case "Form":
+		r.drawForm(xobject, resources, s)
 	}
 }
 
-// addImage takes one that is stretched thin for a rule.
+// drawForm draws a form that draws itself only once, as viewers do.
+func (r *Reader) drawForm(form, resources object.Value, s state) {
+	if slices.Contains(r.forms, form.Number) {
+		return
+	}
+	if len(r.forms) == maxFormDepth {
+		r.page.OverLimit = true
+		return
+	}
+	if own := form.Key("Resources"); own.Exists() {
+		resources = own
+	}
+	s.matrix = formMatrix(form).times(s.matrix)
+	r.forms = append(r.forms, form.Number)
+	r.run(r.decode(form), resources, s)
+	r.forms = r.forms[:len(r.forms)-1]
+}
+
+func formMatrix(form object.Value) matrix {
+	if m := form.Key("Matrix").Floats(); len(m) == len(identity) {
+		return matrix(m)
+	}
+	return identity
+}
+
+// addImage takes an image that is stretched thin for a rule.
 func (r *Reader) addImage(s *state) {
-	box := s.matrix.point(0, 0).Union(s.matrix.point(1, 1)).Union(s.matrix.point(0, 1)).Union(s.matrix.point(1, 0))
-	if !r.addThin(box, false) {
+	r.page.HasImages = true
+	if box := s.matrix.box(layout.Box{MaxX: 1, MaxY: 1}); !r.addThin(box, false) {
 		r.addPicture(box, s)
 	}
 }

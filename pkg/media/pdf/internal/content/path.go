@@ -17,6 +17,8 @@ const (
 
 type matrix [6]float64
 
+var identity = matrix{1, 0, 0, 1, 0, 0}
+
 func (m matrix) times(n matrix) matrix {
 	return matrix{
 		m[0]*n[0] + m[1]*n[2], m[0]*n[1] + m[1]*n[3],
@@ -27,6 +29,11 @@ func (m matrix) times(n matrix) matrix {
 
 func (m matrix) point(x, y float64) layout.Box {
 	return layout.Point(x*m[0]+y*m[2]+m[4], x*m[1]+y*m[3]+m[5])
+}
+
+// box returns the box around what the matrix makes of another.
+func (m matrix) box(b layout.Box) layout.Box {
+	return m.point(b.MinX, b.MinY).Union(m.point(b.MaxX, b.MaxY)).Union(m.point(b.MinX, b.MaxY)).Union(m.point(b.MaxX, b.MinY))
 }
 
 // path is what has been traced, and not yet painted.

@@ -1,26 +1,31 @@
 package content
 
 import (
-	"slices"
-
+	"github.com/attache/attache/pkg/media/pdf/internal/font"
 	"github.com/attache/attache/pkg/media/pdf/internal/layout"
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
 )
 
-// text follows where lines of text start. Where they end is not known, as that
-// would take the widths of their glyphs.
+// text follows where lines of text start. Where they end is not known until
+// the fonts have been learnt.
 type text struct {
 	fonts, properties map[string]object.Value
 	line              matrix
-	moved             bool
+	moved             bool   // nothing has been shown since the line started
 	marks             []mark // those around the present one
+}
+
+// style is how text is set.
+type style struct {
+	font                                            *font.Font
+	size, letterSpacing, wordSpacing, stretch, rise float64
 }
 
 // mark is what marked content says of all that is inside it.
 type mark struct {
 	tag *layout.Tag
-	// replaced says that other text is to be read in place of its glyphs.
-	replaced bool
+	// replacement is the text to be read in place of its glyphs, if there is one.
+	replacement *string
 }
 
 func (m mark) description() string {
@@ -30,13 +35,10 @@ func (m mark) description() string {
 	return m.tag.Description
 }
 
-type font struct{ composite, doubtful bool }
-
 func (r *Reader) runText(operator object.Token, args operands, t *text, s *state) {
-	const mostMarks = 256
 	switch string(operator) {
 	case "BT":
-		t.line, t.moved = matrix{1, 0, 0, 1, 0, 0}, true
+		t.line, t.moved = identity, true
 	case "Tm":
 		t.line, t.moved = args.matrix(), true
 	case "TD":
@@ -48,24 +50,29 @@ func (r *Reader) runText(operator object.Token, args operands, t *text, s *state
 		s.leading = args.float(0)
 	case "T*":
 		t.move(0, -s.leading)
+	case "Tc":
+		s.letterSpacing = args.float(0)
+	case "Tw":
+		s.wordSpacing = args.float(0)
+	case "Tz":
+		s.stretch = args.float(0) / 100
+	case "Ts":
+		s.rise = args.float(0)
 	case "Tf":
-		s.font = r.font(t.fonts[args.at(0).Name()])
-	case "'", `"`:
+		s.font, s.size = r.fonts.Font(t.fonts[args.at(0).Name()]), args.float(1)
+		if s.font == nil && r.inAnnotation {
+			s.font = r.fonts.Helvetica()
+		}
+	case `"`:
+		s.wordSpacing, s.letterSpacing = args.float(0), args.float(1)
+		fallthrough
+	case "'":
 		t.move(0, -s.leading)
 		fallthrough
 	case "Tj", "TJ":
 		r.show(args.at(len(args)-1), t, s)
 	case "BMC", "BDC":
-		t.marks = append(t.marks[:min(len(t.marks), mostMarks)], s.mark)
-		properties := r.file.Resolve(args.at(1))
-		if !properties.IsDictionary() {
-			properties = t.properties[args.at(1).Name()]
-		}
-		s.replaced = s.replaced || properties.Mentions("/ActualText")
-		// A form numbers its own marked content apart from the page's.
-		if id := properties.Key("MCID"); id.Exists() && len(r.forms) == 0 {
-			s.tag = r.tags[id.Int()]
-		}
+		r.openMark(args.at(1), t, s)
 	case "EMC":
 		if n := len(t.marks) - 1; n >= 0 {
 			s.mark, t.marks = t.marks[n], t.marks[:n]
@@ -78,50 +85,70 @@ func (t *text) move(x, y float64) {
 	t.line[4], t.line[5], t.moved = start.MinX, start.MinY, true
 }
 
-func (r *Reader) font(v object.Value) font {
-	if !v.Exists() {
-		return font{}
+func (r *Reader) openMark(operand object.Token, t *text, s *state) {
+	const mostMarks = 256
+	t.marks = append(t.marks[:min(len(t.marks), mostMarks)], s.mark)
+	properties := r.file.Resolve(operand)
+	if !properties.IsDictionary() {
+		properties = t.properties[operand.Name()]
 	}
-	f, ok := r.fonts[&v.Token[0]]
-	if !ok {
-		subtype := v.Key("Subtype").Name()
-		f = font{composite: subtype == "Type0", doubtful: (subtype == "Type0" || subtype == "Type3") && !v.Key("ToUnicode").Exists()}
-		r.fonts[&v.Token[0]] = f
+	// A form numbers its own marked content apart from the page's.
+	if len(r.tags) > 0 && len(r.forms) == 0 {
+		if id := properties.Key("MCID"); id.Exists() {
+			s.tag = r.tags[id.Int()]
+		}
 	}
-	return f
+	if s.replacement != nil || !properties.Mentions("/ActualText") {
+		return
+	}
+	if actual := properties.Key("ActualText"); actual.Exists() && r.spend(len(actual.Token)) {
+		s.replacement = new(actual.Text())
+		r.addShow(nil, t, s) // it has a place even if it replaces no glyph
+	}
 }
 
+// show takes a string, or an array of strings and the shifts between them.
 func (r *Reader) show(shown object.Token, t *text, s *state) {
-	if t.moved && len(r.tags) > 0 {
+	if t.moved && len(r.tags) > 0 && !r.inAnnotation {
 		start := t.line.times(s.matrix)
 		r.page.Labels = add(r.page.Labels, layout.Label{X: start[4], Y: start[5], Tag: s.tag})
 	}
-	if t.moved = false; s.replaced {
+	if s.font == nil || len(shown) == 0 {
+		r.page.Odd = true
 		return
 	}
-	r.page.shown = append(r.page.shown, show{strings: shown, font: s.font})
-}
-
-// show is a string, or an array of them, and its font.
-type show struct {
-	strings object.Token
-	font
-}
-
-// Characters returns how many the page shows at least, if any are in a font that
-// may not say what they are. Otherwise it returns 0.
-func (p Page) Characters() (n int) {
-	if !slices.ContainsFunc(p.shown, func(s show) bool { return s.doubtful }) {
-		return 0
+	if shown[0] == '[' {
+		shown = shown[1:]
 	}
-	for _, s := range p.shown {
-		for item := range (object.Value{Token: s.strings}).Items() {
-			if s.composite {
-				n += len(item.Bytes()) / 2
-			} else {
-				n += len(item.Bytes())
-			}
+	first, shift := len(r.steps), 0.0
+	for item, rest := object.Cut(shown); len(item) > 0 && r.glyphs <= maxGlyphs; item, rest = object.Cut(rest) {
+		if item[0] != '(' && item[0] != '<' {
+			shift += item.Float()
+			continue
+		}
+		r.codes = item.AppendBytes(r.codes[:0])
+		for codes := r.codes; len(codes) > 0 && r.countGlyph(); shift = 0 {
+			var g *font.Glyph
+			g, codes = s.font.Cut(codes)
+			r.steps = append(r.steps, step{shift, g})
 		}
 	}
-	return n
+	if shift != 0 && r.countGlyph() {
+		r.steps = append(r.steps, step{shift: shift})
+	}
+	r.addShow(r.steps[first:], t, s)
+	t.moved = false
+}
+
+func (r *Reader) addShow(steps []step, t *text, s *state) {
+	if len(steps) > 0 || r.countGlyph() {
+		r.shows = append(r.shows, show{steps: steps, line: t.line.times(s.matrix), startsLine: t.moved, style: s.style, replacement: s.replacement})
+	}
+}
+
+// countGlyph reports whether the page may have one more.
+func (r *Reader) countGlyph() bool {
+	r.glyphs++
+	r.page.OverLimit = r.page.OverLimit || r.glyphs > maxGlyphs
+	return r.glyphs <= maxGlyphs
 }

@@ -6,6 +6,18 @@ type Box struct{ MinX, MinY, MaxX, MaxY float64 }
 // Point is a box of no size.
 func Point(x, y float64) Box { return Box{MinX: x, MinY: y, MaxX: x, MaxY: y} }
 
+// Around returns the box around some points, which are given as x, y, x, y.
+func Around(points []float64) (b Box) {
+	for i := 0; i+1 < len(points); i += 2 {
+		point := Point(points[i], points[i+1])
+		if i == 0 {
+			b = point
+		}
+		b = b.Union(point)
+	}
+	return b
+}
+
 // Width is the box's extent along X.
 func (b Box) Width() float64 { return b.MaxX - b.MinX }
 

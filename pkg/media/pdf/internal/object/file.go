@@ -1,5 +1,4 @@
-// Package object reads and writes the objects that a PDF is made of. The
-// readers of text show none of them: no drawing, tag, font or embedded file.
+// Package object reads and writes the objects that a PDF is made of.
 //
 // Objects are found by walking the file, not through its index. So a wrong
 // index does no harm, and what a later revision replaced is found too.
@@ -30,7 +29,7 @@ type File struct {
 // Parse finds as many objects as it can. The result shares data's memory.
 func Parse(data []byte) *File {
 	p := parser{File: &File{size: len(data), objects: map[int]Value{}}, data: data, lengths: map[int][]int{}, unpackable: maxPackedBytes}
-	headers := findHeaders(data)
+	headers := findKeyword(data, "obj")
 	for _, h := range headers {
 		if body, _ := Cut(data[h.end:min(h.end+32, len(data))]); body.isDigits() {
 			p.lengths[h.number] = append(p.lengths[h.number], body.Int())
@@ -78,17 +77,18 @@ func (f *File) Contents() []Value {
 // IsLatest reports whether no later revision has replaced an object.
 func (v Value) IsLatest() bool { return &v.file.objects[v.Number].Token[0] == &v.Token[0] }
 
-// header is the "12 0 obj" that starts an object, unless it is inside another.
+// header is the "12 0 obj" that starts an object, or the "12 0 R" that refers to it.
 type header struct{ number, generation, start, end int }
 
-func findHeaders(data []byte) (headers []header) {
+// findKeyword finds a keyword wherever two numbers stand before it.
+func findKeyword(data []byte, keyword string) (headers []header) {
 	for end := 0; ; {
-		i := bytes.Index(data[end:], []byte("obj"))
+		i := bytes.Index(data[end:], []byte(keyword))
 		if i < 0 {
 			return headers
 		}
-		end += i + len("obj")
-		generation, start := digitsBefore(data, end-len("obj"))
+		end += i + len(keyword)
+		generation, start := digitsBefore(data, end-len(keyword))
 		if number, start := digitsBefore(data, start); number.Int() > 0 {
 			headers = append(headers, header{number: number.Int(), generation: generation.Int(), start: start, end: end})
 		}

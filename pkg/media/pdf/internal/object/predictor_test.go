@@ -27,7 +27,7 @@ func TestPredictorGivesThePixelsOfAPNG(t *testing.T) {
 	if got, err := (Value{Token: Token(entries), stream: packed}).Decode(1 << 20); err != nil || !bytes.Equal(got, picture.Pix) {
 		t.Errorf("got %d bytes that differ, and error %v", len(got), err)
 	}
-	rows, _ := inflate(packed, 1<<20)
+	rows, _ := inflate(&bytes.Buffer{}, packed, 1<<20)
 	filters := map[byte]bool{}
 	for i := 0; i < len(rows); i += 1 + 4*side {
 		filters[rows[i]] = true

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zlib"
 	tifflzw "golang.org/x/image/tiff/lzw"
 )
@@ -50,7 +51,10 @@ func (v Value) either(key, short string) Value {
 // Decode undoes a stream's filters, up to its Codec, and returns at most limit
 // bytes. After an error it returns what came before the fault. The result
 // may be the file's own memory.
-func (v Value) Decode(limit int) (data []byte, err error) {
+func (v Value) Decode(limit int) ([]byte, error) { return v.DecodeIn(&bytes.Buffer{}, limit) }
+
+// DecodeIn is Decode, with memory to use again.
+func (v Value) DecodeIn(buffer *bytes.Buffer, limit int) (data []byte, err error) {
 	data = v.stream
 	parameters := slices.Collect(v.either("DecodeParms", "DP").Items())
 	for i, filter := range slices.Collect(v.filters().Items()) {
@@ -58,21 +62,24 @@ func (v Value) Decode(limit int) (data []byte, err error) {
 		if i < len(parameters) {
 			with = parameters[i]
 		}
+		if i > 0 {
+			buffer = &bytes.Buffer{} // the old one may hold this filter's input
+		}
 		var failed error
 		switch filter.Name() {
 		case "DCTDecode", "DCT", "JPXDecode", "Crypt":
 			continue
 		case "FlateDecode", "Fl":
-			data, failed = inflate(data, limit)
+			data, failed = inflate(buffer, data, limit)
 			predictor = with
 		case "LZWDecode", "LZW":
-			data, failed = readUpTo(lzwReader(data, with), limit)
+			data, failed = readUpTo(buffer, lzwReader(data, with), limit)
 			predictor = with
 		case "ASCII85Decode", "A85":
 			data, _, _ = bytes.Cut(bytes.TrimPrefix(data, []byte("<~")), []byte("~"))
-			data, failed = readUpTo(ascii85.NewDecoder(bytes.NewReader(data)), limit)
+			data, failed = readUpTo(buffer, ascii85.NewDecoder(bytes.NewReader(data)), limit)
 		case "ASCIIHexDecode", "AHx":
-			data = fromHex(data)
+			data = appendHex(nil, data)
 		case "RunLengthDecode", "RL":
 			data = expandRuns(data, limit)
 		default:
@@ -94,24 +101,28 @@ func (v Value) Decode(limit int) (data []byte, err error) {
 }
 
 // readUpTo reads one byte beyond the limit, so that passing it shows.
-func readUpTo(r io.Reader, limit int) ([]byte, error) {
-	return io.ReadAll(io.LimitReader(r, int64(limit)+1))
+func readUpTo(buffer *bytes.Buffer, r io.Reader, limit int) ([]byte, error) {
+	buffer.Reset()
+	_, err := buffer.ReadFrom(io.LimitReader(r, int64(limit)+1))
+	return buffer.Bytes(), err
 }
 
 var inflaters sync.Pool
 
-func inflate(data []byte, limit int) (_ []byte, err error) {
+func inflate(buffer *bytes.Buffer, data []byte, limit int) (_ []byte, err error) {
 	r, pooled := inflaters.Get().(io.ReadCloser)
 	if pooled {
 		err = r.(zlib.Resetter).Reset(bytes.NewReader(data), nil)
 	} else {
 		r, err = zlib.NewReader(bytes.NewReader(data))
 	}
-	if err != nil {
+	if errors.Is(err, zlib.ErrHeader) { // some programs leave it out
+		return readUpTo(buffer, flate.NewReader(bytes.NewReader(data)), limit)
+	} else if err != nil {
 		return nil, err
 	}
 	defer inflaters.Put(r)
-	return readUpTo(r, limit)
+	return readUpTo(buffer, r, limit)
 }
 
 // lzwReader widens its codes one early, as TIFF does, unless the stream says not to.

@@ -17,31 +17,40 @@ func (seen Visited) Enter(v Value, depth int) bool {
 	return true
 }
 
-// Page is a page's dictionary, and the resources that it has or inherits.
+// Page is a page's dictionary, and the entries that it has or inherits.
 type Page struct {
 	Value
-	Resources Value
+	Resources, MediaBox Value
 }
 
 // Pages returns up to most of the file's pages, in order.
 func (f *File) Pages(most int) (pages []Page) {
 	seen := Visited{}
-	var walk func(node, resources Value, depth int)
-	walk = func(node, resources Value, depth int) {
-		if own := node.Key("Resources"); own.Exists() {
-			resources = own
+	var walk func(node Page, depth int)
+	walk = func(node Page, depth int) {
+		var kids Value
+		for key, value := range node.Entries() {
+			switch {
+			case !value.Exists():
+			case key == "Resources":
+				node.Resources = value
+			case key == "MediaBox":
+				node.MediaBox = value
+			case key == "Kids":
+				kids = value
+			}
 		}
-		if kids := node.Key("Kids"); !kids.IsArray() && node.IsDictionary() {
-			pages = append(pages, Page{Value: node, Resources: resources})
-		} else if seen.Enter(node, depth) {
-			for kid := range kids.Items() {
+		if !kids.IsArray() && node.IsDictionary() {
+			pages = append(pages, node)
+		} else if seen.Enter(node.Value, depth) {
+			for node.Value = range kids.Items() {
 				if len(pages) < most {
-					walk(kid, resources, depth+1)
+					walk(node, depth+1)
 				}
 			}
 		}
 	}
-	walk(f.Root().Key("Pages"), Value{}, 0)
+	walk(Page{Value: f.Root().Key("Pages")}, 0)
 	return pages
 }
 

@@ -2,11 +2,9 @@ package object
 
 import (
 	"bytes"
-	"encoding/hex"
 	"iter"
 	"strings"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -148,30 +146,40 @@ func (t Token) Name() string {
 }
 
 // Bytes returns the bytes of a string.
-func (t Token) Bytes() []byte {
+func (t Token) Bytes() []byte { return t.AppendBytes(nil) }
+
+// AppendBytes appends the bytes of a string.
+func (t Token) AppendBytes(to []byte) []byte {
 	switch {
 	case len(t) < 2:
-		return nil
 	case t[0] == '(':
-		return unescape(t[1 : len(t)-1])
+		return appendUnescaped(to, t[1:len(t)-1])
 	case t[0] == '<' && t[1] != '<':
-		return fromHex(t[1:])
+		return appendHex(to, t[1:])
 	}
-	return nil
+	return to
 }
 
-// Text returns a string that is meant for people, as UTF-8. One with no byte
-// order mark is in PDFDocEncoding, which has the letters of Latin-1.
+// Text returns a string that is meant for people, as UTF-8. A string with no
+// byte order mark is in PDFDocEncoding.
 func (t Token) Text() string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(charmap.ISO8859_1.NewDecoder()), t.Bytes())
-	return strings.ToValidUTF8(string(text), "")
+	data := t.Bytes()
+	if bytes.HasPrefix(data, []byte("\xFE\xFF")) || bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\uFEFF")) {
+		text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		return strings.ToValidUTF8(string(text), "")
+	}
+	// PDFDocEncoding is Latin-1, but for these.
+	const firstOwn, lastOwn, own = 0x80, 0xA0, "•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\uFFFD€"
+	text := make([]rune, len(data))
+	for i, c := range data {
+		if text[i] = rune(c); firstOwn <= c && c <= lastOwn {
+			text[i] = []rune(own)[c-firstOwn]
+		}
+	}
+	return string(text)
 }
 
-func unescape(text []byte) []byte {
-	if bytes.IndexByte(text, '\\') < 0 {
-		return text
-	}
-	var plain []byte
+func appendUnescaped(plain, text []byte) []byte {
 	for i := 0; i < len(text); i++ {
 		if text[i] != '\\' || i+1 == len(text) {
 			plain = append(plain, text[i])
@@ -196,10 +204,26 @@ func unescape(text []byte) []byte {
 	return plain
 }
 
-// fromHex reads digits up to a ">". A last digit on its own is followed by 0.
-func fromHex(text []byte) []byte {
-	text, _, _ = bytes.Cut(text, []byte(">"))
-	digits := append(bytes.Join(bytes.Fields(text), nil), '0')
-	data, _ := hex.AppendDecode(nil, digits[:len(digits)&^1])
+// appendHex reads digits up to a ">". A last digit on its own is followed by 0.
+func appendHex(data, text []byte) []byte {
+	isSecond := false
+	for _, c := range text {
+		switch letter := c | 0x20; {
+		case isDigit(c):
+			c -= '0'
+		case 'a' <= letter && letter <= 'f':
+			c = letter - 'a' + 10
+		case classes[c] == space:
+			continue
+		default:
+			return data
+		}
+		if isSecond {
+			data[len(data)-1] |= c
+		} else {
+			data = append(data, c<<4)
+		}
+		isSecond = !isSecond
+	}
 	return data
 }

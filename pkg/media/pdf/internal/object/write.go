@@ -11,10 +11,7 @@ type Revision map[int][]byte
 
 // Add makes a new object, and returns its number.
 func (r Revision) Add(f *File, body []byte) int {
-	number := f.numbers[len(f.numbers)-1] + 1
-	for r[number] != nil {
-		number++
-	}
+	number := f.numbers[len(f.numbers)-1] + 1 + len(r)
 	r[number] = body
 	return number
 }
@@ -56,11 +53,35 @@ func appendStream(file []byte, entries string, data []byte) []byte {
 // Revised writes a file that is not encrypted anew, with some changes. Of each
 // object it keeps only the latest revision.
 func (f *File) Revised(r Revision) []byte {
-	file := append(make([]byte, 0, f.size+f.size/8), "%PDF-1.7\n%\xE2\xE3\xCF\xD3\n"...)
+	trailer := f.Trailer.Without("Size", "Prev", "XRefStm", "Type", "Length", "Filter", "DecodeParms", "W", "Index")
+	return f.write(slices.AppendSeq(slices.Clone(f.numbers), maps.Keys(r)), r, trailer, f.size)
+}
+
+// Excerpt writes a new file of one object, as its catalogue, and all that the
+// object leads to.
+func (f *File) Excerpt(r Revision, catalogue int) []byte {
+	numbers, seen, size := []int{catalogue}, map[int]bool{catalogue: true}, 0
+	for i := 0; i < len(numbers); i++ {
+		body, changed := r[numbers[i]]
+		if v := f.objects[numbers[i]]; !changed {
+			body, size = v.Token, size+len(v.stream)
+		}
+		size += len(body)
+		for _, reference := range findKeyword(body, "R") {
+			if n := reference.number; !seen[n] && (r[n] != nil || f.objects[n].Exists()) {
+				numbers, seen[n] = append(numbers, n), true
+			}
+		}
+	}
+	return f.write(numbers, r, fmt.Sprintf("/Root %d 0 R ", catalogue), size+64*len(numbers))
+}
+
+// write makes a file of the objects with some numbers, which have about so many bytes.
+func (f *File) write(numbers []int, r Revision, trailer string, bytes int) []byte {
+	file := append(make([]byte, 0, bytes+bytes/8), "%PDF-1.7\n%\xE2\xE3\xCF\xD3\n"...)
 	// The index has a section for each run of numbers.
 	var index []byte
 	section, first, size := []byte("0000000000 65535 f \n"), 0, 1
-	numbers := slices.AppendSeq(slices.Clone(f.numbers), maps.Keys(r))
 	slices.Sort(numbers)
 	for _, number := range slices.Compact(numbers) {
 		v := f.objects[number]
@@ -83,6 +104,5 @@ func (f *File) Revised(r Revision) []byte {
 		file, size = append(file, "\nendobj\n"...), number+1
 	}
 	index = fmt.Appendf(index, "%d %d\n%s", first, size-first, section)
-	trailer := f.Trailer.Without("Size", "Prev", "XRefStm", "Type", "Length", "Filter", "DecodeParms", "W", "Index")
 	return fmt.Appendf(file, "xref\n%strailer\n<<%s/Size %d>>\nstartxref\n%d\n%%%%EOF\n", index, trailer, size, len(file))
 }

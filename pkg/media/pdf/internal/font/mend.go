@@ -1,6 +1,7 @@
-package pdf
+package font
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,48 +16,31 @@ import (
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
 )
 
-// Some fonts have no map to characters, and yet their codes can be read. The
-// first reader drops their text, and so may PDFium. So the first reader is given
-// a copy of the file in which they say more.
-
-// withReadableFonts returns nil if no font needs mending.
-func withReadableFonts(file *object.File) []byte {
-	revision, maps := object.Revision{}, map[string]int{}
-	// Fonts with one encoding share one map.
-	mapFor := func(name string, cmap func() []byte) int {
-		if maps[name] == 0 {
-			maps[name] = revision.Add(file, object.Stream("", cmap()))
-		}
-		return maps[name]
+// mended returns the font's dictionary for a specimen, and adds to the specimen
+// any stream that it needs. Some fonts have no map to characters, and yet their
+// codes can be read. The library would drop their text, so it is told more.
+func (f *Font) mended(specimen object.Revision) string {
+	font := f.dictionary
+	addCMap := func(cmap []byte) int { return specimen.Add(f.catalogue.file, object.Stream("", cmap)) }
+	// The drawings of a Type 3 font's glyphs are large, and say nothing of characters.
+	without := func(key string) string { return font.Without("CharProcs", "Resources", key) }
+	name, toUnicode := font.Key("Encoding").Name(), font.Key("ToUnicode")
+	switch legacy, isLegacy := legacyEncoding(name); {
+	case isLegacy:
+		return legacy.font(font, addCMap(legacy.cmap(f.unlearnt, strings.HasSuffix(name, "V"))))
+	case toUnicode.IsStream() && isWingdings(font):
+		return fmt.Sprintf("<<%s/ToUnicode %d 0 R>>", without("ToUnicode"), addCMap(withTicks(toUnicode)))
+	case toUnicode.Exists():
+	case name == "Identity-V" && font.Key("DescendantFonts").First().Key("CIDSystemInfo", "Ordering").Text() == "Japan1":
+		return fmt.Sprintf("<<%s/ToUnicode %d 0 R>>", without("ToUnicode"), addCMap(verticalKana()))
+	case font.Key("Subtype").Name() == "Type3" && isCodedAsASCII(font):
+		return fmt.Sprintf("<<%s/Encoding <<%s/BaseEncoding /WinAnsiEncoding>>>>", without("Encoding"), font.Key("Encoding").Without("BaseEncoding"))
 	}
-	for font := range file.Objects() {
-		if !font.Mentions("/Type0") && !font.Mentions("/Type3") && !font.Mentions("Wingdings") {
-			continue
-		}
-		name, toUnicode := font.Key("Encoding").Name(), font.Key("ToUnicode")
-		switch legacy, isLegacy := legacyEncoding(name); {
-		case isLegacy:
-			revision[font.Number] = legacy.font(font, mapFor(name, func() []byte { return legacy.cmap(strings.HasSuffix(name, "V")) }))
-		case toUnicode.IsStream() && isWingdings(font):
-			if cmap, changed := withTicks(toUnicode); changed {
-				revision[toUnicode.Number] = toUnicode.WithData(cmap)
-			}
-		case toUnicode.Exists():
-		case name == "Identity-V" && font.Key("DescendantFonts").First().Key("CIDSystemInfo", "Ordering").Text() == "Japan1":
-			revision[font.Number] = fmt.Appendf(nil, "<<%s/ToUnicode %d 0 R>>", font.Without(), mapFor(name, verticalKana))
-		case font.Key("Subtype").Name() == "Type3" && isCodedAsASCII(font):
-			revision[font.Number] = fmt.Appendf(nil, "<<%s/Encoding <<%s/BaseEncoding /WinAnsiEncoding>>>>",
-				font.Without("Encoding"), font.Key("Encoding").Without("BaseEncoding"))
-		}
-	}
-	if len(revision) == 0 {
-		return nil
-	}
-	return file.Revised(revision)
+	return "<<" + without("Name") + ">>"
 }
 
 // verticalKana names the small kana of Adobe-Japan1 that are shaped for vertical
-// text. The first reader knows the rest of that collection.
+// text. The library knows the rest of that collection.
 func verticalKana() []byte {
 	const firstGlyph = 7918
 	cmap := []byte("beginbfchar\n")
@@ -73,13 +57,11 @@ func isWingdings(font object.Value) bool {
 
 // withTicks names the ticks and boxes of Wingdings. Word processors map them to
 // characters for private use, which mean nothing without the font.
-func withTicks(toUnicode object.Value) (cmap []byte, changed bool) {
-	const longest = 1 << 20
-	cmap, _ = toUnicode.Decode(longest)
-	mended := strings.NewReplacer(
+func withTicks(toUnicode object.Value) []byte {
+	cmap, _ := toUnicode.Decode(maxCMapBytes)
+	return []byte(strings.NewReplacer(
 		"<F06F>", "<2610>", "<F0A8>", "<2610>", "<F0FE>", "<2611>", "<F0FD>", "<2612>", "<F078>", "<2612>", "<F0FC>", "<2713>", "<F0FB>", "<2717>",
-	).Replace(string(cmap))
-	return []byte(mended), mended != string(cmap)
+	).Replace(string(cmap)))
 }
 
 // legacy is an encoding of Chinese, Japanese or Korean from before Unicode.
@@ -109,7 +91,7 @@ func legacyEncoding(cmap string) (legacy, bool) {
 
 // font returns a font whose codes are split and read by a map from cmap, unless
 // it has its own map to characters.
-func (l legacy) font(font object.Value, cmap int) []byte {
+func (l legacy) font(font object.Value, cmap int) string {
 	widths, toUnicode := "0 255 500", cmap
 	if own := font.Key("ToUnicode"); own.IsStream() {
 		toUnicode = own.Number
@@ -117,30 +99,28 @@ func (l legacy) font(font object.Value, cmap int) []byte {
 	if own := font.Key("DescendantFonts").First().Key("W"); l.proportional && own.IsArray() {
 		widths += " " + string(own.Token[1:len(own.Token)-1])
 	}
-	return fmt.Appendf(nil, "<</Subtype /Type0 /Encoding %d 0 R /ToUnicode %d 0 R /DescendantFonts [<</W [%s]>>]>>", cmap, toUnicode, widths)
+	return fmt.Sprintf("<</Subtype /Type0 /Encoding %d 0 R /ToUnicode %d 0 R /DescendantFonts [<</W [%s]>>]>>", cmap, toUnicode, widths)
 }
 
-// cmap lists every code of one or two bytes, with its character.
-func (l legacy) cmap(vertical bool) []byte {
-	cmap := []byte("begincodespacerange <00> <80> <8100> <FEFF> endcodespacerange begincidrange <20> <7E> 1 endcidrange\n")
+func (l legacy) ranges() string {
 	if l.Encoding == japanese.ShiftJIS {
-		cmap = append([]byte("begincodespacerange <A0> <DF> endcodespacerange\n"), cmap...) // its narrow kana
+		return "<A0> <DF> <00> <80> <8100> <FEFF>" // its narrow kana are single bytes
 	}
+	return "<00> <80> <8100> <FEFF>"
+}
+
+// cmap lists some codes with their characters.
+func (l legacy) cmap(entries []entry, vertical bool) []byte {
+	cmap := []byte("begincodespacerange " + l.ranges() + " endcodespacerange begincidrange <20> <7E> 1 endcidrange\n")
 	if vertical {
 		cmap = append(cmap, "/WMode 1 def\n"...)
 	}
 	cmap = append(cmap, "beginbfchar\n"...)
-	decoder, text := l.NewDecoder(), make([]byte, 16)
-	add := func(code ...byte) {
-		n, _, _ := decoder.Transform(text, code, true)
-		if r, size := utf8.DecodeRune(text[:n]); r < utf8.RuneError && size == n {
-			cmap = fmt.Appendf(cmap, "<%X><%04X>\n", code, r)
-		}
-	}
-	for first := ' '; first <= 0xFE; first++ {
-		add(byte(first))
-		for second := 0x40; first > 0x80 && second <= 0xFE; second++ {
-			add(byte(first), byte(second))
+	decoder := l.NewDecoder()
+	for _, e := range entries {
+		text, _ := decoder.Bytes(binary.BigEndian.AppendUint32(nil, e.value)[4-e.length:])
+		if r, size := utf8.DecodeRune(text); r < utf8.RuneError && size == len(text) {
+			cmap = fmt.Appendf(cmap, "%v<%04X>\n", e.code, r)
 		}
 	}
 	return append(cmap, "endbfchar"...)
