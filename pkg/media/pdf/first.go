@@ -21,9 +21,15 @@ func readFirst(ctx context.Context, doc *document, pages []page) {
 		group.Go(func() {
 			// The sandbox cannot recover a panic in a goroutine that it did not start.
 			defer func() { _ = recover() }()
-			w := worker{progress: shared, content: content.NewReader(doc.File)}
+			w, ok := idleWorkers.Get().(*worker)
+			if !ok {
+				w = &worker{}
+			}
+			w.progress = shared
+			w.content.Reset(doc.File)
 			for w.readBatch(ctx) { //nolint:revive // readBatch is the loop's body
 			}
+			idleWorkers.Put(w)
 		})
 	}
 	group.Wait()
@@ -39,10 +45,13 @@ type progress struct {
 
 type worker struct {
 	*progress
-	content *content.Reader
+	content content.Reader
 	glyphs  content.Glyphs
 	sheet   layout.Page
 }
+
+// idleWorkers saves each file from growing a worker's memory anew.
+var idleWorkers sync.Pool
 
 // drawnPage is a page whose operators have been run.
 type drawnPage struct {
@@ -91,7 +100,8 @@ func (w *worker) layOut(drawn drawnPage) page {
 		w.sheet.Add(g)
 	}
 	result := page{
-		notes: over.notes, files: over.files, state: stateOf(&drawn.Page, w.glyphs.Doubtful), shown: w.glyphs.Shown, dropped: w.glyphs.Doubtful,
+		notes: over.notes, files: over.files, state: stateOf(&drawn.Page, &w.glyphs),
+		shown: w.glyphs.Shown, dropped: w.glyphs.Doubtful,
 		searched:  !drawn.HasInlineJPEG && !drawn.Damaged && !drawn.OverLimit && !drawn.Odd,
 		hasImages: drawn.HasImages, bare: !inBody && size <= maxStampBytes,
 	}
@@ -126,13 +136,15 @@ func onPaper(drawn []layout.Glyph, paper layout.Box) []layout.Glyph {
 	return drawn[:kept]
 }
 
-func stateOf(drawn *content.Page, doubtfulGlyphs int) state {
+func stateOf(drawn *content.Page, glyphs *content.Glyphs) state {
 	switch {
 	case drawn.OverLimit:
 		return overLimit
 	case drawn.Damaged:
 		return damaged
-	case drawn.Odd, doubtfulGlyphs > 0:
+	case glyphs.LongestNameless >= shortestWord:
+		return unmapped
+	case drawn.Odd, glyphs.Doubtful > 0, 2*glyphs.Nameless > glyphs.Shown:
 		return doubtful
 	}
 	return sound

@@ -77,6 +77,10 @@ func fontMeanings() map[string]meaning {
 	wingdings := pagesOf("BT /Extra 12 Tf 72 700 Td <0001> Tj 60 0 Td <0002> Tj ET"+show(88, 700, "Yes")+show(148, 700, "No")).with("", "",
 		"<< /Type /Font /Subtype /Type0 /BaseFont /ABCDEF+Wingdings-Regular /Encoding /Identity-H /ToUnicode 5 0 R >>",
 		pdftest.ToUnicodeCMap("2 beginbfchar <0001> <F0A8> <0002> <F0FE> endbfchar"))
+	named := func(text, codes string) fixture {
+		return pagesOf(say(text)+"BT /Extra 12 Tf 72 686 Td "+codes+" Tj ET").with("", "",
+			"<< /Type /Font /Subtype /Type1 /BaseFont /Odd /Encoding << /Differences [1 /g1 /g2 /g3 /g4] >> >>")
+	}
 	return map[string]meaning{
 		"GBK, one by one":           {oneByOne("GBK-EUC-H", simplifiedchinese.GBK, "五十元整"), "Due:\n五十元整"},
 		"Big5, one by one":          {oneByOne("ETen-B5-H", traditionalchinese.Big5, "五十圓整"), "Due:\n五十圓整"},
@@ -86,6 +90,8 @@ func fontMeanings() map[string]meaning {
 		"Type 3, coded as ASCII":    {type3("Fifty pounds, by 1 May"), "Due:\nFifty pounds, by 1 May"},
 		"Type 3, numbered as used":  {type3("\x01\x02\x03\x04\x02\x05\x06"), lost},
 		"Type 3, numbered from '!'": {type3(`!"#$"%&'()`), lost},
+		"glyphs with unknown names": {named("Due:", "<01020304>"), lost},
+		"a row of one unknown sign": {named("Due: in May", "<0101010101>"), "Due: in May"},
 		"ticks in Wingdings":        {wingdings, "☐ Yes|☑ No"},
 	}
 }

@@ -85,25 +85,21 @@ func readSecond(ctx context.Context, s *second, pages []page) error {
 // suspectPages drops any text that is garbled, and returns the indexes of the
 // pages that need a second reading, and the size of the text so far.
 func suspectPages(pages []page) (suspects []int, size int) {
-	blank := 0
 	for i := range pages {
 		p := &pages[i]
 		if isGarbled(p.text) {
 			p.text, p.titles, p.state = "", nil, unmapped
 		}
-		if size += p.size(); p.bare && !p.hasImages {
-			blank++
-		}
-	}
-	// A few blank pages are usual. Many may be text that was dropped unnoticed.
-	mostlyBlank := 2*blank > len(pages)
-	for i, p := range pages {
-		if p.state != overLimit && (p.state != sound || mostlyBlank && p.bare && !p.hasImages) {
+		if size += p.size(); p.state != sound && p.state != overLimit {
 			suspects = append(suspects, i)
 		}
 	}
 	return suspects, size
 }
+
+// shortestWord is how many unmapped glyphs in a row are taken for lost text. A
+// few single ones are bullets, or the pieces of a large bracket.
+const shortestWord = 4
 
 // better returns the better reading of a page. The first has the better
 // layout, so the second wins only by finding more.
@@ -116,11 +112,10 @@ func better(p page, second pdfium.Text) page {
 	had, found := count(p.text, isAlphanumeric), count(text, isAlphanumeric)
 	// The first reader can name some glyphs that the second cannot.
 	named := count(p.text, isVisible) - count(text, isVisible)
-	if found > had+had/50 {
+	findsMore := found > had+had/50
+	if findsMore {
 		p.text, p.titles, p.bare = text, nil, false
 	}
-	// A few single unmapped glyphs are bullets or the pieces of a large bracket.
-	const shortestWord = 4
 	matters := 10*second.Unmapped > max(had, found) || second.LongestUnmapped >= shortestWord
 	// PDFium passes over a character that stands alone in a font that it lacks.
 	unseen := min(p.dropped, p.shown-utf8.RuneCountInString(second.Text)-second.Unmapped)
@@ -128,7 +123,7 @@ func better(p page, second pdfium.Text) page {
 	case p.state == damaged:
 	case matters && 2*named < second.Unmapped, unseen >= shortestWord:
 		p.state = unmapped
-	case p.state != unmapped || found > 0:
+	case p.state != unmapped || findsMore:
 		p.state = sound
 	}
 	return p

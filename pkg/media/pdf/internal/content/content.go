@@ -68,9 +68,10 @@ type Reader struct {
 	codes    []byte
 }
 
-// NewReader returns a reader of a file's pages.
-func NewReader(file *object.File) *Reader {
-	return &Reader{file: file, fonts: font.NewCatalogue(file), formResources: file.Root().Key("AcroForm", "DR"), named: map[*byte]map[string]object.Value{}}
+// Reset makes a Reader, or its zero value, ready for a file. It keeps its memory.
+func (r *Reader) Reset(file *object.File) {
+	r.file, r.fonts, r.formResources = file, font.NewCatalogue(file), file.Root().Key("AcroForm", "DR")
+	r.named, r.shows, r.steps, r.items = map[*byte]map[string]object.Value{}, r.shows[:0], r.steps[:0], 0
 }
 
 // Read adds a page to the batch. tags are those of its marked content.
@@ -236,6 +237,8 @@ func (r *Reader) entries(resources object.Value) map[string]object.Value {
 
 func (r *Reader) draw(xobject, resources object.Value, s state) {
 	switch xobject.Key("Subtype").Name() {
+	case "":
+		r.page.Odd = true
 	case "Image":
 		r.addImage(&s)
 	case "Form":

@@ -29,12 +29,23 @@ type step struct {
 // Glyphs is a page's text, as it is drawn.
 type Glyphs struct {
 	All []layout.Glyph
-	// Shown counts the codes that the page shows, and Doubtful those of them
-	// whose characters may be missing or wrong.
-	Shown, Doubtful int
+	// Shown counts the codes that the page shows, Nameless those that have no
+	// text, and Doubtful those whose text another reader may know better.
+	Shown, Nameless, Doubtful int
+	// LongestNameless is the most nameless glyphs that stand side by side. Repeats
+	// do not count, since a row of one sign is a rule or a rating, and not a word.
+	LongestNameless int
 
 	// penX and penY are the distance from the start of the line.
 	penX, penY float64
+	nameless   row
+}
+
+// row is some glyphs on one baseline.
+type row struct {
+	length   int
+	baseline float64
+	last     *font.Glyph
 }
 
 // Place empties the list, and puts a page's glyphs in it.
@@ -86,9 +97,26 @@ func (all *Glyphs) place(s *show) {
 		if *pen += advance + s.letterSpacing*stretch; g.IsSpace {
 			*pen += s.wordSpacing * stretch
 		}
-		if all.Shown++; g.Doubtful && !isReplaced {
-			all.Doubtful++
+		if !isReplaced {
+			all.count(g, m[5]*alongX-m[4]*alongY)
 		}
+	}
+}
+
+func (all *Glyphs) count(g *font.Glyph, baseline float64) {
+	if all.Shown++; g.Doubtful {
+		all.Doubtful++
+	}
+	if g.Text != "" {
+		all.nameless.length = 0
+		return
+	}
+	if all.Nameless++; math.Abs(baseline-all.nameless.baseline) > 1 {
+		all.nameless = row{baseline: baseline}
+	}
+	if g != all.nameless.last {
+		all.nameless.length, all.nameless.last = all.nameless.length+1, g
+		all.LongestNameless = max(all.LongestNameless, all.nameless.length)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	library "github.com/giraffesyo/pdf"
 
@@ -48,11 +50,7 @@ func (c *Catalogue) specimen() []byte {
 
 // learn reads the font's page of a specimen.
 func (f *Font) learn(p library.Page) {
-	// A code with no text is usually a bullet or an icon, unless the font is
-	// damaged, or of a type that needs a map to characters and has none.
-	subtype := f.dictionary.Key("Subtype").Name()
-	suspect := len(p.Warnings) > 0 || (subtype == "Type0" || subtype == "Type3") && !f.dictionary.Key("ToUnicode").Exists()
-	entries := f.unlearnt
+	suspect, entries := isSuspect(f.dictionary, p.Warnings), f.unlearnt
 	for _, shown := range p.Glyphs {
 		if len(entries) == 0 {
 			return
@@ -65,4 +63,15 @@ func (f *Font) learn(p library.Page) {
 		g.Advance, f.Vertical = shown.X+shown.Y, f.Vertical || shown.Y != 0
 		g.Doubtful, entries = f.unknownCMap || suspect && g.Text == "", entries[1:]
 	}
+}
+
+// isSuspect reports whether another reader may name the glyphs of a font that
+// the library cannot. In other fonts, such glyphs are usually bullets or icons.
+func isSuspect(font object.Value, warnings []library.Warning) bool {
+	if font.Key("ToUnicode").Exists() {
+		// The library also tries the font's program, and warns if that has no map.
+		return slices.ContainsFunc(warnings, func(w library.Warning) bool { return !strings.Contains(w.Error(), "OpenType") })
+	}
+	subtype := font.Key("Subtype").Name()
+	return len(warnings) > 0 || subtype == "Type0" || subtype == "Type3"
 }
