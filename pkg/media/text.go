@@ -17,9 +17,9 @@ func IsText(data []byte) bool {
 	for rest := bytes.TrimSuffix(data, []byte{0x1A}); len(rest) > 0; {
 		b := rest[0]
 		switch rest = rest[1:]; {
-		case b == ' ':
+		case b >= ' ' && b <= '~':
 			rest = rest[ascii.Printable(rest):]
-		case b > ' ' || uint32(usual)>>b&1 == 1:
+		case b > '~' || uint32(usual)>>b&1 == 1:
 		case b == 0:
 			zeros++
 		default:

@@ -41,6 +41,8 @@ func readings() []struct{ name, book, text string } {
 		{"a data frame", showing(`"text/plain": "...", "text/html": "<style>a{}</style><table><tr><th><th>x<tr><th>0<td>5</table>"`), code + "\tx\n0\t5"},
 		{"a formula", showing(`"text/plain": "<Math>", "text/latex": "$x$"`), code + "$x$"},
 		{"JSON", showing(`"text/plain": "<JSON>", "application/json": [1]`), code + "```output\n[1]\n```"},
+		{"JSON that starts like a list of lines", showing(`"application/json": ["a", null, {"b": [2]}]`), code + "```output\n[\"a\",null,{\"b\": [2]}]\n```"},
+		{"odd lines", withOutputs(`{"output_type": "stream", "text": ["a\ud800", null, "\u00e9"]}`), code + "```output\na\uFFFDé\n```"},
 		{"printed base64", showing(`"text/plain": "b'` + plot + `'"`), code + "```output\nb'[base64 left out: 2.3 kB]'\n```"},
 		{"pasted pictures", withCells(`{"cell_type": "markdown", "attachments": {"a b.png": {"image/png": "` + plot + `"}},
 			"source": "![Map](attachment:a%20b.png) and <img src=\"data:image/png;base64,` + plot + `\" width=90> ![](attachment:gone)."}`), "[Picture 1: Map] and [Picture 1] [Picture not shown]."},

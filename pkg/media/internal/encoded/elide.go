@@ -126,7 +126,7 @@ func afterWrap(text []byte, start int) int {
 
 func prefixLength(text []byte, prefixes ...string) int {
 	for _, prefix := range prefixes {
-		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
+		if len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix {
 			return len(prefix)
 		}
 	}
