@@ -94,7 +94,7 @@ func alsoTrue() map[string]func(publicFile) {
 		"docx_image_middle.docx":  sendsItsPictures,
 		"pptx_image_middle.pptx":  sendsItsPictures,
 		"xlsx_image_middle.xlsx":  sendsItsPictures,
-		"pptx_chart.pptx":         matches(`(?s)--- Slide 1 ---.*column \(vertical bar\) chart.*\| 2022 \| 175 \| 130 \|.*--- Slide 2`),
+		"pptx_chart.pptx":         matches(`(?s)--- Slide 1 ---.*column \(vertical bar\) chart.*\n2022\t175\t130\n.*--- Slide 2`),
 		"xlsx_03_chartsheet.xlsx": matches(`(?s)## Sheet: Duck Chart[^#]*Freshwater Ducks`),
 		"drawingml.docx":          matches(`(?s)Text 1.*Text 2`, `(?i)line chart`),
 		"pdf_strike.pdf":          matches(`~~not~~`, `~~[^~]*900[^~]*~~`),

@@ -143,7 +143,7 @@ func TestARecordingIsTranscribedOnceAndErasedWithItsUser(t *testing.T) {
 	wantWords(t, item.Reason, "The recording itself is not included", "transcribed by a machine")
 
 	_, content = sentAs(user, takesOnlyText, id, map[string]any{"time": "2:00-3:00"})
-	wantWords(t, content.Text, "only the stretch 2:00-3:00", ">\n"+beepLines(120, 180)+"\n</file>")
+	wantWords(t, content.Text, "only the part 2:00-3:00", ">\n"+beepLines(120, 180)+"\n</file>")
 	_, content = sentAs(user, e2e.Claude, id, map[string]any{"find": "4:20"})
 	wantWords(t, content.Text, "14", "[4:20] Beep.")
 	_, content = sentAs(user, e2e.Claude, id, map[string]any{"search": "beep"})

@@ -99,7 +99,7 @@ func TestALongDocumentHasAnOutline(t *testing.T) {
 	id := user.Upload("book.md", book.Bytes()).ID
 	req := e2e.Request(id)
 	req.ReadTool = true
-	wantRead(t, user, req, "The text is cut here", "Chapter 1 (line 1)\n", "Chapter 33 (line 6497)")
+	wantRead(t, user, req, "Cut here", "Chapter 1 (line 1)\n", "Chapter 33 (line 6497)")
 	wantRead(t, user, withRead(req, id, map[string]any{"outline": true, "lines": "7700-"}), "Outline:\nChapter 39 (line 7715)\nChapter 40 (line 7918)\n")
 
 	req.ReadTool, req.Model = false, "gemini/gemini-2.5-flash"

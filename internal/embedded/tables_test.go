@@ -64,7 +64,7 @@ func TestATotalOfALargeTableTakesFewTokens(t *testing.T) {
 	}
 
 	alone := user.Expand(e2e.Request(id)).Items[0]
-	checkHolds(t, alone, "Table data, rows: 200000", ", sum ", "most of its rows are more than can be sent")
+	checkHolds(t, alone, "Table data, rows: 200000", ", sum ", "the file has far more rows than can be sent")
 	if alone.Tokens > 17_000 || alone.ReasonCode != wire.ReasonOverLimit || strings.Contains(e2e.Open(t, alone).Text, wire.ReadToolName) {
 		t.Errorf("without the tool it goes as %+v", alone.Delivery)
 	}

@@ -47,7 +47,7 @@ func TestAnImageGoesInWords(t *testing.T) {
 
 	c.env.Tasks = append(c.env.Tasks, media.FormDescription)
 	c.wantForms("TT")
-	wantTold(t, c.last(), unseen+" No text of its own follows, because OCR found no legible words.]",
+	wantTold(t, c.last(), unseen+" No text from the image follows, because OCR found no legible words.]",
 		`[Image "image.png". Another model wrote its description, which may be wrong.]`,
 		`<file name="image.png" origin="description">`, "{text}", "</file>")
 }
@@ -89,9 +89,9 @@ func TestAFiguresTextIsTiedToItsMark(t *testing.T) {
 	photo := fixture.Image{Width: 500, Height: 500}
 	item := c.attach(c.Illustrate(c.Office("plan.docx", 40), photo, chart)).last()
 	wantTold(t, item, `<document name="plan.docx">`, "{text}", "</document>",
-		`[From inside "plan.docx", what follows is words for 1 picture. `+
-			"The pictures that its text marks are not included, because this model does not take images. "+
-			"The text in them was recognised by OCR, and may have mistakes and gaps. "+
+		`[Next, from inside "plan.docx": words for 1 picture. `+
+			"The pictures marked in the text are not included, because this model does not take images. "+
+			"The pictures' text was recognised by OCR, and may have mistakes and gaps. "+
 			"No text follows for picture 1, because OCR found no legible words.]",
 		"[Picture 2]", `<file name="plan.docx, picture 2" origin="ocr">`, "{text}", "</file>")
 }

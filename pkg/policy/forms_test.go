@@ -15,7 +15,7 @@ import (
 func TestAPDFAsTextSaysWhatItLacks(t *testing.T) {
 	c := newChat(t, textOnly)
 	wantTold(t, c.attach(c.PDF("paper.pdf", fixture.PDF{Pages: 12, Scanned: []int{3, 4, 7}})).last(),
-		"[This is text extracted from a PDF, without its figures or layout, because this model does not take PDFs. "+
+		"[This is only the PDF's text, without figures or layout, because this model does not take PDFs. "+
 			"It has no readable text on pages 3-4 and 7, so whatever is there is not included. "+
 			"No text has been recognised on pages 3-4 and 7, because the service needs Tesseract for OCR (see attache doctor).]",
 		`<document name="paper.pdf" pages="12">`,
@@ -80,7 +80,7 @@ func TestAPDFOverALimitGoesAsText(t *testing.T) {
 func TestCutTextSaysWhere(t *testing.T) {
 	c := newChat(t, opus)
 	wantTold(t, c.attach(c.Text("app.log", 90_000, 100)).last(), `<file name="app.log">`, "{text}", "</file>",
-		"[The text is cut here: this is only lines 1-3000 of 90000, because all of it would not fit this request.]")
+		"[Cut here: this is only lines 1-3000 of 90000, because all of it would not fit this request.]")
 }
 
 func TestATallScreenshotGoesAsTiles(t *testing.T) {
@@ -95,7 +95,7 @@ func TestATallScreenshotGoesAsTiles(t *testing.T) {
 }
 
 func TestAnImageThatScalingBlursSaysSo(t *testing.T) {
-	const blurred = "It is so long and narrow that small print may be illegible at this scale."
+	const blurred = "The image is so long and narrow that small print may be illegible."
 	for size, want := range map[[2]int]string{{5760, 1080}: blurred, {1280, 70_000}: blurred, {1280, 7000}: "", {6000, 4000}: "", {2000, 60}: ""} {
 		c := newChat(t, opus)
 		c.Strict = true
@@ -214,7 +214,7 @@ func TestRecordings(t *testing.T) {
 
 	c := newChat(t, "bedrock/us.amazon.nova-pro-v1:0")
 	wantTold(t, c.attach(c.Recording("a.mp4", "video/mp4", 5, 9000)).last(),
-		"{video}", `[Above: Video "a.mp4", 5s. This model gets its pictures, but not its sound.]`)
+		"{video}", `[Above: Video "a.mp4", 5s. This model gets the video's picture, but not its sound.]`)
 }
 
 func TestARefusedRenditionBecomesALesserFormThatSaysSo(t *testing.T) {

@@ -19,14 +19,14 @@ func TestFiguresFollowTheTextThatMarksThem(t *testing.T) {
 	c := newChat(t, opus)
 	item := c.attach(c.Illustrate(c.Office("plan.docx", 40), chart, chart)).last()
 	wantTold(t, item, `<document name="plan.docx">`, "{text}", "</document>",
-		`[From inside "plan.docx", what follows is 2 pictures.]`, "[Picture 1]", "{image}", "[Picture 2]", "{image}")
+		`[Next, from inside "plan.docx": 2 pictures.]`, "[Picture 1]", "{image}", "[Picture 2]", "{image}")
 	if item.Reason != "" || item.Coverage != "lines 1-40 of 40, with 2 pictures" {
 		t.Errorf("the caller is told %+v", item.Delivery)
 	}
 
 	c.Model = textOnly
 	wantTold(t, c.last(), `<document name="plan.docx">`, "{text}", "</document>",
-		"[The pictures that its text marks are not included, because this model does not take images, "+
+		"[The pictures marked in the text are not included, because this model does not take images, "+
 			"and the service needs Tesseract for OCR (see attache doctor).]")
 }
 
@@ -65,11 +65,11 @@ func TestAPartOfALongTextBringsItsOwnFigures(t *testing.T) {
 func TestAMailBringsItsAttachments(t *testing.T) {
 	c := newChat(t, textOnly)
 	c.attach(c.Enclose(c.Text("hi.eml", 5, 40), 0, c.PDF("bill.pdf", fixture.PDF{Pages: 1}), c.Absent("locked.zip", "it needs a password")))
-	wantTold(t, c.last(), `<file name="hi.eml">`, "{text}", "</file>", `[From inside "hi.eml", what follows is 2 files.]`,
-		"[This is text extracted from a PDF, without its figures or layout, because this model does not take PDFs.]",
+	wantTold(t, c.last(), `<file name="hi.eml">`, "{text}", "</file>", `[Next, from inside "hi.eml": 2 files.]`,
+		"[This is only the PDF's text, without figures or layout, because this model does not take PDFs.]",
 		`<document name="bill.pdf" pages="1">`, "{text}", "</document>",
 		`[Attachment "locked.zip". Its content is not included, because it needs a password. Do not guess at it.]`)
-	if reason := c.last().Reason; !strings.HasPrefix(reason, `"bill.pdf": This is text`) {
+	if reason := c.last().Reason; !strings.HasPrefix(reason, `"bill.pdf": This is only the PDF's text`) {
 		t.Errorf("the caller is told %q", reason)
 	}
 	if c.Model = opus; contentOf(c.last())[1].Block != dialect.PDF {

@@ -41,11 +41,11 @@ func TestAPreviewNamesTheNextCall(t *testing.T) {
 	c.attach(c.Text("log.txt", 9000, 60)).wantForms("PPNP")
 	wantTold(t, c.items()[1], `<document name="sums.xlsx" id="att_1">`, "{text}", "</document>",
 		`[This is only the start of a list of its tables and columns, because the file is long. `+
-			`To filter, count or add up all rows, call read_attachment with {"id":"att_1","sql":"select … from …"}. `+
-			`For a sheet as it is displayed, with its comments and charts, pass "sheet".]`)
+			`To query all rows, call read_attachment with {"id":"att_1","sql":"select … from …"}. `+
+			`For a sheet as displayed, with comments and charts, pass "sheet".]`)
 	wantTold(t, c.items()[3], `<file name="log.txt" id="att_3">`, "{text}", "</file>",
-		`[The text is cut here: this is only lines 1-50 of 9000, because the file is long. `+
-			`To read on, call read_attachment with {"id":"att_3","lines":"51-9000"}. To find something in it, pass "search".]`)
+		`[Cut here: this is only lines 1-50 of 9000, because the file is long. `+
+			`To read on, call read_attachment with {"id":"att_3","lines":"51-9000"}. To search it, pass "search".]`)
 }
 
 func TestReads(t *testing.T) {
@@ -79,7 +79,7 @@ func TestReads(t *testing.T) {
 func TestAReadOfEverythingIsNotCalledAPart(t *testing.T) {
 	c := library(t, opus)
 	wantTold(t, c.read("att_2", arguments(t, `{"crop":[0,0,9999,9999]}`)),
-		`[Attachment "photo.jpg" (id att_2). It is already in this conversation, above, so it is not repeated.]`)
+		`[Attachment "photo.jpg" (id att_2). It is already included above.]`)
 	note := c.Text("a.txt", 3, 20)
 	wantTold(t, c.attach(note).read(note, arguments(t, `{"lines":"1-9"}`)), `<file name="a.txt" id="att_3">`, "{text}", "</file>")
 }

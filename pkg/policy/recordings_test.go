@@ -47,7 +47,7 @@ func TestARecordingGoesInTheBestWayThatTheEnginesAllow(t *testing.T) {
 		{haiku, "audio/mp4", 1e8, withSpeech, wire.AsNote, "needs FFmpeg to transcribe a file of this size or type", 0},
 		{haiku, "video/mp4", 2e9, withAll, wire.AsFrames, "It is shown in 13 frames", 2},
 		{haiku, "video/mp4", 1e6, withFFmpeg, wire.AsFrames, "There is no transcript of it, because the service needs a speech service", 1},
-		{haiku, "video/mp4", 1e6, withSpeech, wire.AsText, "Nothing of its picture is included, because the service needs FFmpeg", 1},
+		{haiku, "video/mp4", 1e6, withSpeech, wire.AsText, "The video's picture is not included, because the service needs FFmpeg", 1},
 		{haiku, "video/mp4", 1e6, nil, wire.AsNote, "the service needs FFmpeg and a speech service", 0},
 		{textOnly, "video/mp4", 1e6, withAll, wire.AsText, `The lines marked "On screen"`, 3},
 		{textOnly, "video/mp4", 1e6, withBoth, wire.AsText, "needs FFmpeg and Tesseract to read its frames", 1},
@@ -72,9 +72,9 @@ func TestAVideoIsItsFramesInOrderAndThenItsTranscript(t *testing.T) {
 	c.ReadTool = true
 	id := c.Recording("demo.mp4", "video/mp4", 7, 1e6)
 	wantTold(t, c.attach(id).last(),
-		`[Video "demo.mp4" (id att_0), 7s. The video itself is not included, because this model does not take video. It is shown in 2 frames, chosen where the picture changes. To look closer at a stretch, call read_attachment with "time".]`,
+		`[Video "demo.mp4" (id att_0), 7s. The video itself is not included, because this model does not take video. It is shown in 2 frames, chosen where the picture changes. To look closer at a part, call read_attachment with "time".]`,
 		"[Frame at 0:00]", "{image}", "[Frame at 0:05]", "{image}",
-		`[Its speech was transcribed by a machine, and may have mistakes and gaps. Each line starts with its time. Speakers, tone and other sounds are not told.]`,
+		`[Its speech was transcribed by a machine, and may have mistakes and gaps. Each line starts with its time. Speakers, tone and other sounds are not marked.]`,
 		`<file name="demo.mp4" id="att_0">`, "{text}", "</file>")
 }
 
@@ -88,7 +88,7 @@ func TestTheMostTellingFramesStayWhenRoomIsShort(t *testing.T) {
 	// Ten hours of speech leave room for frames.
 	c = recordingChat(t, haiku, withAll)
 	item = c.attach(c.Recording("day.mp4", "video/mp4", 36_000, 1e9)).last()
-	if item.As != wire.AsFrames || !strings.Contains(item.Reason, "The text is cut") {
+	if item.As != wire.AsFrames || !strings.Contains(item.Reason, "Cut here") {
 		t.Errorf("it goes as %s: %s", item.As, item.Reason)
 	}
 }
@@ -100,16 +100,16 @@ func TestReadsOfARecording(t *testing.T) {
 		want        string
 	}{
 		{gemini, "video/mp4", map[string]any{"time": "1:30-1:40"}, "[Frame at 1:35]"},
-		{haiku, "video/mp4", map[string]any{"time": 90, "as": "image"}, "only the stretch 1:30-1:35"},
-		{haiku, "video/mp4", map[string]any{"time": "1m30s – 2:00.5"}, "only the stretch 1:30-2:00.5"},
-		{haiku, "audio/mp4", map[string]any{"time": "9:00-"}, "only the stretch 9:00-10:00"},
+		{haiku, "video/mp4", map[string]any{"time": 90, "as": "image"}, "only the part 1:30-1:35"},
+		{haiku, "video/mp4", map[string]any{"time": "1m30s – 2:00.5"}, "only the part 1:30-2:00.5"},
+		{haiku, "audio/mp4", map[string]any{"time": "9:00-"}, "only the part 9:00-10:00"},
 		{hears, media.MP3, map[string]any{"time": "1:00-1:20"}, `Recording "talk" (id att_0), 20s.`},
 		{hears, media.MP3, map[string]any{"lines": "2-3"}, "only lines 2-3 of 61"},
 		{textOnly, "video/mp4", map[string]any{"time": "0:00-0:20", "lines": "2"}, "only line 2 of 18"},
-		{haiku, "audio/mp4", map[string]any{"time": "10:00-11:00"}, `time must be one stretch within "0:00-10:00"`},
-		{haiku, "audio/mp4", map[string]any{"time": "2:00-1:00", "find": "x"}, "time must be one stretch"},
-		{haiku, "audio/mp4", map[string]any{"time": "1:2:3:4"}, "time must be one stretch"},
-		{haiku, "audio/mp4", map[string]any{"time": "99999999999999999999"}, "time must be one stretch"},
+		{haiku, "audio/mp4", map[string]any{"time": "10:00-11:00"}, `time must be one range within "0:00-10:00"`},
+		{haiku, "audio/mp4", map[string]any{"time": "2:00-1:00", "find": "x"}, "time must be one range"},
+		{haiku, "audio/mp4", map[string]any{"time": "1:2:3:4"}, "time must be one range"},
+		{haiku, "audio/mp4", map[string]any{"time": "99999999999999999999"}, "time must be one range"},
 		{haiku, "audio/mp4", map[string]any{"pages": "1"}, "it takes time"},
 	} {
 		c := recordingChat(t, test.model, withAll)

@@ -131,7 +131,7 @@ func TestIdenticalContentIsSentOnce(t *testing.T) {
 	second := c.icon()
 	c.attach(second).attach(c.Copy(second, "again.png"))
 	wantTold(t, c.last(), `[Attachment "again.png". It is the same as the 2nd attachment named "image.png", `+
-		`which is already in this conversation, so it is not repeated.]`)
+		`which is already included above.]`)
 
 	for range 20 {
 		c.attach(c.icon())

@@ -35,7 +35,7 @@ func TestASearchOfAllFilesSaysWhatItDidNotCover(t *testing.T) {
 	c := library(t, opus)
 	c.attach("att_gone", c.Copy("att_1", "again.xlsx"))
 	item := c.read(wire.AllFiles, searchFor("ferry"))
-	wantToldOf(t, item, "only the 5 passages in the files attached so far",
+	wantToldOf(t, item, "only the 5 best keyword matches in the files attached so far",
 		"<document name=\"book.pdf\" id=\"att_0\" lines=\"1\">\nHit 1 of att_0.", `<document name="again.xlsx" id="att_3" lines="2">`,
 		"Not searched: an earlier file, because it was deleted",
 		`Not searched: "photo.jpg" (id att_2), because it has no readable text, and the service needs Tesseract`,
@@ -107,7 +107,7 @@ func TestTheStartOfALongFileTellsOfTheRest(t *testing.T) {
 	c := newChat(t, opus)
 	c.ReadTool = true
 	wantToldOf(t, c.attach(c.PDF("book.pdf", fixture.PDF{Pages: 700, Outlined: true})).last(),
-		"[The outline of the whole file follows.]\n<document name=\"book.pdf\" pages=\"700\">\n{text}\n</document>")
+		"[The whole file's outline:]\n<document name=\"book.pdf\" pages=\"700\">\n{text}\n</document>")
 	if len(c.Ran) > 0 {
 		t.Errorf("it took the tasks %+v", c.Ran)
 	}

@@ -46,7 +46,7 @@ func sheetWithChart(chart string) fixture {
 		"xl/_rels/drawing.xml.rels", rels("c", "chart", "chart.xml"), "xl/chart.xml", chart)
 }
 
-const emptySheet = "## Sheet: Data\n\n[No cell of this sheet has a value.]\n\n"
+const emptySheet = "## Sheet: Data\n\n[No cell has a value.]\n\n"
 
 func pictureReadings() []reading {
 	pictures := rels("a", "image", "/a.png", "b", "image", "/b.png", "copy", "image", "/copy.png", "emf", "image", "/c.emf")

@@ -47,7 +47,7 @@ func excelReadings() []reading {
 
 [This sheet is hidden.]
 
-[No cell of this sheet has a value.]
+[No cell has a value.]
 
 ## Sheet: P&L
 

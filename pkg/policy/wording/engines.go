@@ -26,7 +26,7 @@ const seeDoctor = " (see attache doctor)"
 // Why an engine gives nothing.
 var (
 	NoOCR      = Reason{wire.ReasonUnavailable, "the service needs Tesseract for OCR" + seeDoctor}
-	EngineBusy = Reason{wire.ReasonUnavailable, "the engine that reads it is slow or down, so a later turn will try again"}
+	EngineBusy = Reason{wire.ReasonUnavailable, "the engine that reads it is slow or down; a later turn will try again"}
 )
 
 // FewRecognised is for pictures and pages past the most that OCR reads at once.
@@ -34,7 +34,7 @@ func FewRecognised(most int) Reason {
 	return Reason{wire.ReasonOverLimit, fmt.Sprintf("OCR reads no more than %d of a file's pages and pictures at once", most)}
 }
 
-// NoWords is for some pages or, given none, for a picture.
+// NoWords is for some pages, or for a picture if pages is empty.
 func NoWords(pages []int) Reason {
 	if len(pages) == 0 {
 		return Reason{wire.ReasonUnreadable, "OCR found no legible words"}
@@ -44,7 +44,7 @@ func NoWords(pages []int) Reason {
 
 const mayErr = " by OCR, and may have mistakes and gaps."
 
-// Recognised is for the text of some pages or, given none, of a picture.
+// Recognised is for the text of some pages, or of a picture if pages is empty.
 func Recognised(pages []int) Loss {
 	if len(pages) == 0 {
 		return accepted(wire.ReasonRecognised, "Its text was recognised"+mayErr)
@@ -58,7 +58,7 @@ func Unrecognised(pages []int, why Reason) Loss {
 }
 
 // LinesApart goes with the text of pages that OCR read only because they were asked for.
-const LinesApart = `Its line numbers hold only with the same "pages".`
+const LinesApart = `These line numbers are valid only with the same "pages".`
 
 // OnlyWords is for an image that goes as words.
 func OnlyWords(why Reason) Loss { return because("The image itself is not included", why) }
@@ -70,7 +70,7 @@ func Uncropped() Loss {
 
 // TextLeftOut is for an image that is only described.
 func TextLeftOut(why Reason) Loss {
-	return accepted(why.Code, "No text of its own follows, because "+why.Clause+".")
+	return accepted(why.Code, "No text from the image follows, because "+why.Clause+".")
 }
 
 // ToBeInWords is for words that an engine has yet to give.
@@ -92,13 +92,14 @@ func Described() Loss {
 // Undescribed is for an image whose description failed.
 func Undescribed(why Reason) Loss { return because("It has no description", why) }
 
-// NoDescription says the same in a note. It is zero if why is.
+// NoDescription is Undescribed as the reason of a note. Its code is empty if that
+// of why is.
 func NoDescription(why Reason) Reason {
-	return Reason{why.Code, "it has no description since " + why.Clause}
+	return Reason{why.Code, "it has no description, since " + why.Clause}
 }
 
-// FiguresUndescribed is for a document with such pictures.
-func FiguresUndescribed(why Reason) Loss { return because("At least one has no description", why) }
+// FiguresUndescribed is for a document in which the description of a picture failed.
+func FiguresUndescribed(why Reason) Loss { return because("At least one picture has no description", why) }
 
 // The origins of a text that is not a file's own.
 const (
@@ -106,19 +107,19 @@ const (
 	ByModel = "description"
 )
 
-// OriginTags gives the tags around such a text.
+// OriginTags gives the tags around a text that OCR or another model made.
 func OriginTags(name, origin string) (open, end string) {
 	return "<file name=" + quote(name) + ` origin="` + origin + "\">\n", "\n</file>"
 }
 
 // FiguresRecognised is for the text of a document's pictures.
 func FiguresRecognised() Loss {
-	return accepted(wire.ReasonRecognised, "The text in them was recognised"+mayErr)
+	return accepted(wire.ReasonRecognised, "The pictures' text was recognised"+mayErr)
 }
 
 // FiguresDescribed is for the descriptions of a document's pictures.
 func FiguresDescribed() Loss {
-	return accepted(wire.ReasonDescribed, "Another model wrote their descriptions, which may be wrong.")
+	return accepted(wire.ReasonDescribed, "Another model wrote the pictures' descriptions, which may be wrong.")
 }
 
 // FiguresWithoutText is for pictures that OCR gave no words for.
@@ -128,8 +129,8 @@ func FiguresWithoutText(numbers []int, why Reason) Loss {
 
 // FigureWordsLeftOut is for pictures whose words are not sent.
 func FigureWordsLeftOut(why Reason) Loss {
-	return because("Nothing follows for its other pictures", why)
+	return because("The other pictures are not included", why)
 }
 
-// ToReadFigure is how a model that takes no images reaches one.
-const ToReadFigure = `To read one, pass its number as "figure".`
+// ToReadFigure is how a model that takes no images reads a picture.
+const ToReadFigure = `To read a picture, pass its number as "figure".`

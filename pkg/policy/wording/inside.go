@@ -9,12 +9,13 @@ import (
 
 // How a model reaches what is inside a file.
 const (
-	ToSeeFigure  = `To see one, pass its number as "figure".`
-	ToReadMember = `To read one, pass its path as "member".`
+	ToSeeFigure  = `To see a picture, pass its number as "figure".`
+	ToReadMember = `To read a file, pass its path as "member".`
 )
 
-// FewInside is why even a file's best form leaves out figures or members.
-var FewInside = Reason{wire.ReasonOverLimit, "only the most useful that fit are sent unasked"}
+// FewInside is the reason when figures or members are left out although the
+// request has room.
+var FewInside = Reason{wire.ReasonOverLimit, "only the most useful ones that fit are sent by default"}
 
 // BadPlace is for a member or a figure that makes no sense.
 var BadPlace = Reason{wire.ReasonBadRead, "member must be a path from the listing, and figure a picture's number"}
@@ -32,7 +33,7 @@ func NameInside(file, member string, figure int) string {
 
 // Following introduces the figures and the members that follow a file.
 func Following(title string, in Inside) string {
-	return "From inside " + title + ", what follows is " + in.String() + "."
+	return "Next, from inside " + title + ": " + in.String() + "."
 }
 
 // InsideCoverage adds figures and members to a file's own coverage.
@@ -43,7 +44,7 @@ func InsideCoverage(own string, in Inside) string {
 	return own + ", with " + in.String()
 }
 
-// Inside counts what follows a file.
+// Inside counts the figures and members that are sent after a file.
 type Inside struct {
 	Figures, Members int
 	// InWords says that the figures go as their text or their descriptions.
@@ -63,12 +64,12 @@ func (in Inside) String() string {
 	return List(counts)
 }
 
-// FiguresLeftOut is for pictures that a text marks, when so many others are sent.
+// FiguresLeftOut is for the pictures of a text that are not sent. sent counts the others.
 func FiguresLeftOut(sent int, why Reason) Loss {
 	if sent > 0 {
-		return because("The other pictures that its text marks are not included", why)
+		return because("The other pictures marked in the text are not included", why)
 	}
-	return because("The pictures that its text marks are not included", why)
+	return because("The pictures marked in the text are not included", why)
 }
 
 // MembersLeftOut is for the files inside that are not sent.

@@ -119,14 +119,14 @@ func ScanCoverage(text string, drawn []int, total int) string {
 }
 
 // OverBudget warns of a request in which not even placeholders fit.
-var OverBudget = media.Warning{Code: "over_budget", Message: "Every file is left out, and the remarks that say so are still over the budget."}
+var OverBudget = media.Warning{Code: "over_budget", Message: "Every file is left out, but even the remarks that say so are over the budget."}
 
 // NoProfile warns of models that got the cautious profile.
 func NoProfile(models []string) media.Warning {
-	return media.Warning{Code: "unknown_model", Message: "There is no profile for " + strings.Join(models, ", ") + ", so a cautious one is used. The profiles setting adds one."}
+	return media.Warning{Code: "unknown_model", Message: "There is no profile for " + strings.Join(models, ", ") + ", so cautious limits are used. Add a profile with the profiles setting."}
 }
 
 // GuessedProfile warns of models that only a wide pattern matched.
 func GuessedProfile(models []string) media.Warning {
-	return media.Warning{Code: "guessed_model", Message: "The profile of " + strings.Join(models, ", ") + " is guessed from the name's family. Check it with attache probe, and confirm it in the profiles setting."}
+	return media.Warning{Code: "guessed_model", Message: "The profile of " + strings.Join(models, ", ") + " is guessed from the model family in its name. Check it with attache probe, and confirm it in the profiles setting."}
 }

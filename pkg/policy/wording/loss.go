@@ -56,24 +56,24 @@ func Cropped() Loss { return Only("a part of it", AsAsked) }
 // LessSharp is for an image that is smaller than it could be.
 func LessSharp(why Reason) Loss { return because("Fine detail may be lost", why) }
 
-// Blurred is for an image whose shape defeats any scaling.
+// Blurred is for an image that is too long and narrow to be legible at any allowed size.
 func Blurred() Loss {
-	return accepted(wire.ReasonScaled, "It is so long and narrow that small print may be illegible at this scale.")
+	return accepted(wire.ReasonScaled, "The image is so long and narrow that small print may be illegible.")
 }
 
-// Defused is for a text that holds what the model's server would act on.
+// Defused is for a text with control tokens, which the model's server would act on.
 func Defused() Loss {
-	return accepted(wire.ReasonDefused, "Control tokens in this text are shown with round brackets instead of their own.")
+	return accepted(wire.ReasonDefused, "Control tokens in this text had their brackets changed to round ones.")
 }
 
 // Silent is for a video whose sound the model ignores.
 func Silent() Loss {
-	return Loss{Code: wire.ReasonNotTaken, Sentence: "This model gets its pictures, but not its sound."}
+	return Loss{Code: wire.ReasonNotTaken, Sentence: "This model gets the video's picture, but not its sound."}
 }
 
 // Extracted is for a PDF that goes as text.
 func Extracted(why Reason) Loss {
-	loss := because("This is text extracted from a PDF, without its figures or layout", why)
+	loss := because("This is only the PDF's text, without figures or layout", why)
 	loss.Accepted = loss.Accepted || why.Code == wire.ReasonTextOnly
 	return loss
 }
@@ -93,14 +93,14 @@ func CommentsUnseen(pages []int, asAsked bool) Loss {
 	return Loss{Code: media.WarnTextIncomplete, Sentence: "There are comments on " + PageList(pages) + ", which images do not show.", Accepted: asAsked}
 }
 
-// PagesLeftOut is for pages of a scan that go in no form.
+// PagesLeftOut is for pages of a scan that are sent neither as text nor as images.
 func PagesLeftOut(pages []int, why Reason) Loss {
-	return because("Nothing of "+PageList(pages)+" is included", why)
+	return because("Nothing from "+PageList(pages)+" is included", why)
 }
 
 // Cut is for a text that stops early.
 func Cut(coverage string, why Reason) Loss {
-	return because("The text is cut here: this is only "+coverage, why)
+	return because("Cut here: this is only "+coverage, why)
 }
 
 // MatchesLeftOut is for a list of matches that stops early.
@@ -113,12 +113,12 @@ func Warned(w media.Warning) Loss {
 
 // Repeated is for content that an earlier reference sends under some title.
 func Repeated(title, earlier string, isRead bool) Loss {
-	same := "It is the same as " + earlier + ", which is already in this conversation, so it is not repeated."
+	same := "It is the same as " + earlier + ", which is already included above."
 	switch {
 	case isRead:
-		same = "The same read of it is already in this conversation, so it is not repeated."
+		same = "The result of this read is already included above."
 	case earlier == title:
-		same = "It is already in this conversation, above, so it is not repeated."
+		same = "It is already included above."
 	}
 	return accepted(wire.ReasonDuplicate, same)
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // ReadToolDescription describes the read tool to a model.
-const ReadToolDescription = "Read or search a file attached to this conversation. " +
-	"To answer a question about a long file, use search first. Give id alone to read from the start."
+const ReadToolDescription = "Read or search an attached file. " +
+	"For a question on a long file, search first. id alone reads from the start."
 
 // ReadToolSchema is the JSON schema of the read tool's arguments. It goes with
 // every request, so it has only those that the model can use, in few words.
@@ -20,26 +20,26 @@ func ReadToolSchema(sees, recognises, plays bool) string {
 		properties = append(properties, fmt.Sprintf(`%q:{"type":%s,"description":%q}`, name, typ, description))
 	}
 	const text = `"string"`
-	add("id", text, "The file's id, or * to search all files")
-	add("search", text, "A question or keywords, in the file's language. Gives the 5 best passages")
-	add("find", text, "An exact phrase. Gives every line that has it")
+	add("id", text, "File id, or * to search all files")
+	add("search", text, "Question or keywords in the file's language")
+	add("find", text, "Exact phrase; gives every line with it")
 	add("outline", `"boolean"`, "Lists headings, sheets or members")
-	add("pages", text, "Pages or slides, such as 3 or 3-5")
-	add("lines", text, "Lines, such as 200-400")
-	add("sheet", text, "A sheet's name")
-	add("sql", text, "One SQLite SELECT, to filter, count or add up rows. A CSV is the table data; a sheet has its own name")
-	add("member", text, "The path of a file inside an archive or a mail")
+	add("pages", text, "Pages or slides: 3 or 3-5")
+	add("lines", text, "Such as 200-400")
+	add("sheet", text, "Sheet name")
+	add("sql", text, "SQLite SELECT to filter, count or sum rows. The table is named data, or after its sheet")
+	add("member", text, "Path inside an archive or email")
 	if plays {
-		add("time", text, "Part of a recording or video, such as 1:30-2:00")
+		add("time", text, "Part of audio or video: 1:30-2:00")
 	}
 	if sees || recognises {
-		add("figure", `"integer"`, "A picture's number")
+		add("figure", `"integer"`, "Picture number")
 	}
 	if sees {
-		add("crop", `"array","items":{"type":"integer"}`, "Zoom in on an image: [x, y, width, height] in pixels")
-		add("as", text+`,"enum":["text","image","source"]`, "Only the text, pictures of a PDF's pages, or the source of HTML or mail")
+		add("crop", `"array","items":{"type":"integer"}`, "Zoom an image to [x,y,width,height] in pixels")
+		add("as", text+`,"enum":["text","image","source"]`, "Text only, PDF pages as images, or the source of HTML or email")
 	} else {
-		add("as", text+`,"enum":["source"]`, "The source of HTML or mail")
+		add("as", text+`,"enum":["source"]`, "The source of HTML or email")
 	}
 	return `{"type":"object","properties":{` + strings.Join(properties, ",") + `},"required":["id"]}`
 }
@@ -74,15 +74,15 @@ func ToReadOn(call string) string { return "To read on, call " + call }
 // ToSearch names the other ways into a long text.
 func ToSearch(facts *media.Facts) string {
 	if facts.IsTabular() {
-		return `To filter or add up its rows, pass "sql".`
+		return `To filter or sum rows, pass "sql".`
 	}
-	return `To find something in it, pass "search".`
+	return `To search it, pass "search".`
 }
 
 // A model's mistakes in a read. Each says how to correct it.
 var (
 	UnknownID   = Reason{wire.ReasonBadRead, "no attachment in this conversation has that id; copy an id exactly as it is shown"}
-	TextAsImage = Reason{wire.ReasonBadRead, `the other arguments give text, so leave out either them or "as":"image"`}
+	TextAsImage = Reason{wire.ReasonBadRead, `the other arguments return text, so leave out either those arguments or "as":"image"`}
 	OneWay      = Reason{wire.ReasonBadRead, "give only one of search, find and outline"}
 	BadQuery    = Reason{wire.ReasonBadRead, "search must be a question or some keywords"}
 	OnlySearch  = Reason{wire.ReasonBadRead, `the id "*" takes search and nothing else; for other arguments, give one file's id`}
@@ -130,7 +130,7 @@ func BadCrop(facts *media.Facts) Reason {
 
 // NotHadAs is for a view that the file does not have.
 func NotHadAs(title, as string) Reason {
-	return mistake(`%s cannot be had as %s; leave out "as"`, title, as)
+	return mistake(`%s is not available as %s; leave out "as"`, title, as)
 }
 
 // arguments tells a model which arguments suit a file.

@@ -33,7 +33,7 @@ var (
 	SwitchedOff = Reason{wire.ReasonUnavailable, "attachments are switched off"}
 	NotUploaded = Reason{wire.ReasonUnavailable, "its upload has not finished"}
 	DailyLimit  = Reason{wire.ReasonUnavailable, "this user's daily limit on reading scans and recordings is reached, until midnight UTC"}
-	Overdue     = Reason{wire.ReasonUnavailable, "it has not been possible to prepare it"}
+	Overdue     = Reason{wire.ReasonUnavailable, "the service has not managed to prepare it yet"}
 
 	UnknownType    = Reason{wire.ReasonUnreadable, "files of this type cannot be read"}
 	NotPrepared    = Reason{wire.ReasonUnreadable, "it could not be prepared"}
@@ -45,13 +45,13 @@ var (
 	NoCitations     = Reason{wire.ReasonNotTaken, "this model sees a PDF's pages only with citations, which are off"}
 	UnevenCitations = Reason{wire.ReasonNotTaken, "this model and its fallbacks take PDFs in different ways"}
 
-	Located         = Reason{wire.ReasonOverLimit, "it is too large to send here without the location that it holds"}
+	Located         = Reason{wire.ReasonOverLimit, "it records a location, and is too large to send here with that removed"}
 	NoImagesAllowed = Reason{wire.ReasonOverLimit, "this request allows no images"}
 	NoPDFsAllowed   = Reason{wire.ReasonOverLimit, "this request allows no PDFs"}
 	OneImage        = Reason{wire.ReasonOverLimit, "this model takes one image at most"}
 	FewPageImages   = Reason{wire.ReasonOverLimit, "no more page images can be sent at once"}
 	TooLongForWhole = Reason{wire.ReasonOverLimit, "all of it would not fit this request"}
-	LongestRead     = Reason{wire.ReasonOverLimit, "one read returns no more"}
+	LongestRead     = Reason{wire.ReasonOverLimit, "that is the most that one read returns"}
 )
 
 // LongestSent is for the operator's limit on a text.
@@ -78,8 +78,8 @@ func Unseen(images Reason) Reason {
 	return Reason{images.Code, NoText.Clause + ", and " + images.Clause}
 }
 
-// Model is how a reason speaks of what the model takes. It takes care not to
-// claim what is not known.
+// Model starts a reason about what the model does not take. There are several
+// starts, so that a reason never claims more than is known.
 type Model string
 
 // The ways to speak of a model.
@@ -112,7 +112,7 @@ func OverLimit(room *fit.Room, r fit.Resource) Reason {
 	return Reason{wire.ReasonOverLimit, "it is over this request's limit of " + limit(room, r)}
 }
 
-// TheLimit names, to the caller, the limit that made a file step down.
+// TheLimit names, to the caller, the limit that made a file go in a lesser form.
 func TheLimit(room *fit.Room, r fit.Resource) Loss {
 	return Loss{Code: wire.ReasonNoRoom, Sentence: "The limit is " + limit(room, r) + ".", Accepted: true}
 }

@@ -13,7 +13,8 @@ const (
 	SpeechService = "a speech service"
 )
 
-// AsTranscript stands for the types of recording that a model takes only so.
+// AsTranscript replaces the list of file types for a model that gets recordings
+// only as transcripts.
 const AsTranscript = "as a transcript"
 
 // Why a recording gives no words.
@@ -26,15 +27,15 @@ var (
 
 // FewRecordings is for the later recordings inside a file.
 func FewRecordings(most int) Reason {
-	return Reason{wire.ReasonOverLimit, "engines work on no more than " + Count(most, "recording") + " inside a file unasked"}
+	return Reason{wire.ReasonOverLimit, "engines work on no more than " + Count(most, "recording") + " inside a file, unless a read asks for another"}
 }
 
-// BadTime is for a stretch that makes no sense, or that the recording does not have.
+// BadTime is for a time range that makes no sense, or that the recording does not have.
 func BadTime(seconds float64) Reason {
 	if seconds <= 0 {
-		return mistake(`time must be one stretch, such as "0:10-0:40"`)
+		return mistake(`time must be one range, such as "0:10-0:40"`)
 	}
-	return mistake(`time must be one stretch within "0:00-%s"`, Position(seconds))
+	return mistake(`time must be one range within "0:00-%s"`, Position(seconds))
 }
 
 // Position gives a time in a recording to the second.
@@ -54,12 +55,12 @@ func NotItself(noun string, why Reason) Loss {
 }
 
 // Stretch is the part of a recording that a read names.
-func Stretch(s media.Span) Loss { return Only("the stretch "+s.String(), AsAsked) }
+func Stretch(s media.Span) Loss { return Only("the part "+s.String(), AsAsked) }
 
 // Transcribed is for a transcript.
 func Transcribed() Loss {
 	return accepted(wire.ReasonTranscribed, "Its speech was transcribed by a machine, and may have mistakes and gaps. "+
-		"Each line starts with its time. Speakers, tone and other sounds are not told.")
+		"Each line starts with its time. Speakers, tone and other sounds are not marked.")
 }
 
 // Untranscribed is for a video that goes without its speech.
@@ -76,18 +77,18 @@ func ScreenRecognised(frames int) Loss {
 }
 
 // PictureLeftOut is for a video that goes as its speech alone.
-func PictureLeftOut(why Reason) Loss { return because("Nothing of its picture is included", why) }
+func PictureLeftOut(why Reason) Loss { return because("The video's picture is not included", why) }
 
 // EndsEarly is for a "sound" or a "picture" that stops before the stated length.
 func EndsEarly(track string, seconds float64) Loss {
 	return Loss{Code: wire.ReasonUnreadable, Sentence: "Its " + track + " ends, or cannot be decoded, after " + Position(seconds) + "."}
 }
 
-// Sampled is for a video's frames. more says that it has changes which they miss.
+// Sampled is for a video's frames. more says that the video also changes between them.
 func Sampled(frames int, more bool) Loss {
 	sentence := "It is shown in " + Count(frames, "frame") + ", chosen where the picture changes."
 	if more {
-		sentence += " It also changes between them."
+		sentence += " Some changes between these frames are not shown."
 	}
 	return accepted(wire.ReasonSampled, sentence)
 }
@@ -122,4 +123,4 @@ func FramesCoverage(frames int, text string) string {
 }
 
 // LookCloser tells how to get more of a video.
-const LookCloser = "To look closer at a stretch, call " + wire.ReadToolName + ` with "time".`
+const LookCloser = "To look closer at a part, call " + wire.ReadToolName + ` with "time".`

@@ -14,8 +14,8 @@ const (
 	clauseChars = 400
 )
 
-// line makes foreign text short, and leaves nothing in it that is invisible or
-// starts a new line.
+// line shortens text from a file or a model, and replaces each character that is
+// invisible or starts a new line.
 func line(text string, most int) string {
 	text = strings.Map(func(r rune) rune {
 		if most--; most < 0 {
@@ -32,11 +32,11 @@ func line(text string, most int) string {
 	return text
 }
 
-// FileName is a name as a provider's field for it takes it.
+// FileName makes a name safe for a provider's file name field.
 func FileName(name string) string { return unbracket(line(name, nameChars)) }
 
-// clause makes foreign text safe inside a sentence: it cannot open a tag, or
-// close the brackets around a remark.
+// clause makes text from a file or a model safe inside a sentence: it cannot
+// open a tag, or close the brackets around a remark.
 func clause(text string) string { return strings.TrimRight(unbracket(line(text, clauseChars)), ". ") }
 
 // What could pass for the start or the end of a tag or a remark.

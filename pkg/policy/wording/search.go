@@ -11,26 +11,26 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// AllFiles is what a search of them all is in.
+// AllFiles names the scope of a search with the id "*".
 const AllFiles = "the files attached so far"
 
 // Ranked introduces a search's hits.
 func Ranked(hits int, where string) Loss {
 	switch hits {
 	case 0:
-		return accepted(wire.ReasonAsAsked, "No passage that was searched in "+where+" has those words.")
+		return accepted(wire.ReasonAsAsked, "The search found none of those words in "+where+".")
 	case 1:
-		return accepted(wire.ReasonAsAsked, "This is only the passage in "+where+" whose words match best.")
+		return accepted(wire.ReasonAsAsked, "This is only the best keyword match in "+where+".")
 	}
-	return accepted(wire.ReasonAsAsked, fmt.Sprintf("These are only the %d passages in %s whose words match best, best first.", hits, where))
+	return accepted(wire.ReasonAsAsked, fmt.Sprintf("These are only the %d best keyword matches in %s, best first.", hits, where))
 }
 
-// AfterSearch tells what to do with so many hits.
+// AfterSearch tells the model what to do next, given the number of hits.
 func AfterSearch(hits int) string {
 	if hits == 0 {
 		return "Try other words, in the language of the file."
 	}
-	return "To see more, read the pages or lines around one."
+	return "For more, read nearby pages or lines."
 }
 
 // Hit puts a hit's text in tags that name its place as a read would. Names and
@@ -67,9 +67,9 @@ func about(title string, loss Loss) Loss {
 // Why something is not searched.
 var (
 	NoTextThere  = Reason{wire.ReasonUnreadable, "there is no text there"}
-	NotAtHand    = Reason{wire.ReasonOverLimit, "of many members and pictures, the later ones are put into words only when read singly"}
+	NotAtHand    = Reason{wire.ReasonOverLimit, "there are too many files and pictures inside, so the later ones must be read one at a time"}
 	OnlyOwnText  = Reason{wire.ReasonAsAsked, "find looks only at their text"}
-	NotCollected = Reason{wire.ReasonUnreadable, "they cannot be read, belong to tools, may hold keys, or lie past the limits of a search"}
+	NotCollected = Reason{wire.ReasonUnreadable, "they are unreadable, are tools' own files, may hold secrets, or are past the limits of a search"}
 )
 
 // FewSearched is for files past the most that one search covers.
@@ -94,7 +94,7 @@ func PicturesOf(title string) string { return "pictures in " + title }
 // BeyondText names what a file has besides text.
 func BeyondText(title string) string { return "pictures or sound in " + title }
 
-// FilesIn names so many of a file's members or, given none, all.
+// FilesIn names n of a file's members, or all of them if n is 0.
 func FilesIn(n int, title string) string {
 	if n == 0 {
 		return "the files in " + title
@@ -109,7 +109,7 @@ type Gaps struct {
 	partial []Loss
 }
 
-// Add notes something that is not searched. With no reason, that is not known yet.
+// Add notes something that is not searched. It does nothing if why is zero.
 func (g *Gaps) Add(name string, why Reason) {
 	if g.names == nil {
 		g.names = map[Reason][]string{}
@@ -157,7 +157,7 @@ func (g *Gaps) Losses() (losses []Loss) {
 		losses = append(losses, Loss{Code: why.Code, Sentence: "Not searched: " + List(names) + ", because " + why.Clause + "."})
 	}
 	if losses = append(losses, g.partial...); len(losses) > mostSentences {
-		losses = append(losses[:mostSentences], Loss{Code: losses[mostSentences].Code, Sentence: "Yet other files were searched in part, or not at all."})
+		losses = append(losses[:mostSentences], Loss{Code: losses[mostSentences].Code, Sentence: "Other files too were searched only in part, or not at all."})
 	}
 	return losses
 }
@@ -165,14 +165,15 @@ func (g *Gaps) Losses() (losses []Loss) {
 // The words of an outline.
 const (
 	Outline        = "its outline"
-	OutlineFollows = "The outline of the whole file follows."
-	ToOutlineAPart = `For more of them, add "pages" or "lines".`
+	OutlineFollows = "The whole file's outline:"
+	ToOutlineAPart = `For more entries, add "pages" or "lines".`
 )
 
-// EntriesLeftOut is for an outline that is thinned.
-func EntriesLeftOut(why Reason) Loss { return because("Lesser entries are left out", why) }
+// EntriesLeftOut is for an outline that lists only some entries.
+func EntriesLeftOut(why Reason) Loss { return because("Some entries are left out", why) }
 
-// Holds names those of all a file's members that are known.
+// Holds lists the paths of a file's members. all also counts the members whose
+// paths are not known.
 func Holds(paths []string, all int) string {
 	if all == 0 {
 		return ""
@@ -187,7 +188,7 @@ func Holds(paths []string, all int) string {
 	return "Its members are " + strings.Join(names, ", ") + "."
 }
 
-// UnderHeader goes with rows of a table that start with so many lines of its header.
+// UnderHeader goes with rows of a table whose header is repeated above them.
 func UnderHeader(lines int) string {
 	switch lines {
 	case 0:

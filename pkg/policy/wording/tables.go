@@ -1,8 +1,6 @@
 package wording
 
 import (
-	"strconv"
-
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
 )
@@ -17,15 +15,15 @@ const (
 // Remarks on a query.
 const (
 	StartOfResult = "The start of the query's result, as CSV:"
-	MendQuery     = "Mend it, using these tables and columns:"
-	AskForLess    = "Select less, group the rows, or go on with OFFSET."
+	MendQuery     = "Fix the query, using these tables and columns:"
+	AskForLess    = "Select less, group the rows, or continue with OFFSET."
 )
 
 // Reasons that concern tables.
 var (
-	TooManyRows = Reason{wire.ReasonOverLimit, "most of its rows are more than can be sent"}
+	TooManyRows = Reason{wire.ReasonOverLimit, "the file has far more rows than can be sent"}
 	BadSQL      = Reason{wire.ReasonBadRead, "sql must be one SELECT of at most 4,000 bytes"}
-	SQLAlone    = Reason{wire.ReasonBadRead, "sql goes without the other ways to read; use WHERE and LIMIT in it"}
+	SQLAlone    = Reason{wire.ReasonBadRead, "sql cannot be combined with other ways to read; use WHERE and LIMIT instead"}
 )
 
 // OnlyOverview is for a table that goes as its columns and first rows.
@@ -38,11 +36,11 @@ func OnlyOverview(cut bool, why Reason) Loss {
 
 // ToQuery names the calls that reach the rest of a table.
 func ToQuery(id string, facts *media.Facts) string {
-	table, others := "data", `To read it as text, pass "lines" or "find".`
+	table, others := "data", `For the raw text, pass "lines" or "find".`
 	if len(facts.Sheets) > 0 {
-		table, others = "…", `For a sheet as it is displayed, with its comments and charts, pass "sheet".`
+		table, others = "…", `For a sheet as displayed, with comments and charts, pass "sheet".`
 	}
-	return Join("To filter, count or add up all rows, call", Call(id, "sql", "select … from "+table), others)
+	return Join("To query all rows, call", Call(id, "sql", "select … from "+table), others)
 }
 
 // ResultOf introduces a whole result.
@@ -65,7 +63,7 @@ func TableNotes(a *media.Answer) (notes []Loss) {
 	}
 	if a.UntoldNotes > 0 {
 		notes = append(notes, accepted(wire.ReasonTableNote,
-			"More notes on cells that were left out or guessed ("+strconv.Itoa(a.UntoldNotes)+") come with a query of fewer columns."))
+			"There was no room for "+Count(a.UntoldNotes, "more note")+" on cells that were left out or guessed. A query of fewer columns shows them."))
 	}
 	return notes
 }

@@ -48,7 +48,7 @@ func (w *Writer) warnOfFigures() {
 			list += ", " + strings.ToLower(string(figure)) + "s"
 		}
 	}
-	w.Warn(media.WarnFiguresLeftOut, list+" are left out of the text, which marks where each one is.")
+	w.Warn(media.WarnFiguresLeftOut, list+" are left out; the text marks their places.")
 }
 
 // NoteKind is what a note's number is prefixed with.

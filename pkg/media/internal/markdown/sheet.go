@@ -191,7 +191,7 @@ func (s *Sheet) End() {
 	if s.cells.Len() > 0 {
 		s.writeTable()
 	} else if !s.w.full {
-		s.w.ownLine("[No cell of this sheet has a value.]")
+		s.w.ownLine("[No cell has a value.]")
 	}
 	s.writeList("Merged cells", s.merged)
 	s.writeList("Hidden rows", spell(s.hiddenRows, s.lastRow, strconv.Itoa))
