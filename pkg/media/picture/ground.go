@@ -64,9 +64,12 @@ func sumAlpha(row []byte, opaque bool) (sum int) {
 // addStroke counts the stroke at the start of row, and returns what follows it.
 func (s *survey) addStroke(row []byte) (rest []byte) {
 	var showsOnWhite, showsOnDark bool
-	for ; len(row) >= 4 && row[3] >= leastAlpha; row = row[4:] {
-		showsOnWhite = showsOnWhite || standsOut(row, white)
-		showsOnDark = showsOnDark || standsOut(row, dark)
+	for last := [4]byte{}; len(row) >= 4 && row[3] >= leastAlpha; row = row[4:] {
+		if [4]byte(row) != last {
+			last = [4]byte(row)
+			showsOnWhite = showsOnWhite || standsOut(row, white)
+			showsOnDark = showsOnDark || standsOut(row, dark)
+		}
 	}
 	s.strokes++
 	switch {

@@ -32,9 +32,11 @@ func Prepare(data []byte, mime string, limits media.Limits) (media.Prepared, err
 	if err != nil {
 		return media.Prepared{}, err
 	}
+	defer release(pictures...)
 	model, thumbnail, size := images[0], images[0], src.uprightSize()
 	if max(model.Width, model.Height) > media.ThumbnailEdge {
 		small := pictures[0].scaled(fit(pictures[0].size(), media.ThumbnailEdge), resize.Area)
+		defer release(small)
 		if thumbnail, err = small.encode(src.Lossless, 0, thumbnailBytes); err != nil {
 			return media.Prepared{}, err
 		}
@@ -60,16 +62,18 @@ func Render(data []byte, mime string, r media.Rendition, limits media.Limits) ([
 		return nil, err
 	}
 	r.MaxDimension, r.MaxBytes = cmp.Or(r.MaxDimension, limits.MaxDimension), cmp.Or(r.MaxBytes, media.MaxModelBytes)
-	images, _, err := src.render(r)
+	images, pictures, err := src.render(r)
+	release(pictures...)
 	return images, err
 }
 
 // Encode makes a model copy of sRGB pixels, such as a rendered page.
 func Encode(img image.Image, caps media.Rendition) (media.Image, error) {
-	images, _, err := fromPixels(img).render(media.Rendition{MinDimension: caps.MinDimension, MaxDimension: caps.MaxDimension, MaxBytes: caps.MaxBytes})
+	images, pictures, err := fromPixels(img).render(media.Rendition{MinDimension: caps.MinDimension, MaxDimension: caps.MaxDimension, MaxBytes: caps.MaxBytes})
 	if err != nil {
 		return media.Image{}, err
 	}
+	release(pictures...)
 	return images[0], nil
 }
 

@@ -229,3 +229,17 @@ func TestTheThumbnailShowsTheUprightPicture(t *testing.T) {
 		}
 	}
 }
+
+func TestACopyDoesNotDependOnEarlierImages(t *testing.T) {
+	copies := func(file []byte) string {
+		return string(prepared(t, file, typeOf(file), 61).Model.Data) + string(prepared(t, file, typeOf(file), 1568).Model.Data)
+	}
+	for i, file := range samples(t) {
+		want := copies(file)
+		size := prepared(t, file, typeOf(file), 1568).Facts
+		copies(encoded(t, picturetest.Grainy(picturetest.Scene(size.Width, size.Height), 100), typeOf(file)))
+		if copies(file) != want {
+			t.Errorf("sample %d comes out differently after another image", i)
+		}
+	}
+}

@@ -1,12 +1,15 @@
 package picture
 
 import (
+	"bytes"
 	"image"
+	"slices"
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
 	"github.com/attache/attache/pkg/media/picture/internal/pixel"
 	"github.com/attache/attache/pkg/media/picture/internal/plane"
 	"github.com/attache/attache/pkg/media/picture/internal/resize"
+	"github.com/attache/attache/pkg/media/picture/internal/spare"
 )
 
 // raster is a scaled, opaque picture: one plane of grey or of RGB, or else Y
@@ -16,6 +19,13 @@ type raster []plane.Plane
 var halved = image.Pt(2, 2)
 
 func (r raster) size() image.Point { return image.Pt(r[0].Width, r[0].Height) }
+
+// release lets later images reuse the memory of these pictures.
+func release(pictures ...raster) {
+	for _, p := range slices.Concat(pictures...) {
+		spare.Release(p.Pix)
+	}
+}
 
 // turned makes the picture upright, and spoils r.
 func (r raster) turned(o orientation) raster {
@@ -28,6 +38,7 @@ func (r raster) turned(o orientation) raster {
 		}
 		if o.transpose {
 			r[i] = p.Transposed()
+			spare.Release(p.Pix)
 		}
 	}
 	return r
@@ -105,8 +116,25 @@ func (r raster) convert(t *colour.Transform) {
 	case r[0].Channels == 1:
 		t.Apply(r[0].Pix, 1)
 	default:
-		for y := range r[0].Height {
-			t.Apply(r[0].Row(y), 3)
+		convertRGB(r[0], t)
+	}
+}
+
+// convertRGB does not convert a span of pixels again if it repeats the span
+// above it, as most of a screenshot does.
+func convertRGB(p plane.Plane, t *colour.Transform) {
+	const span = 3 * 32
+	above := make([]byte, 3*p.Width) // as it was before its conversion
+	for y := range p.Height {
+		row := p.Row(y)
+		for from := 0; from < len(row); from += span {
+			to := min(from+span, len(row))
+			if y > 0 && bytes.Equal(row[from:to], above[from:to]) {
+				copy(row[from:to], p.Row(y - 1)[from:])
+			} else {
+				copy(above[from:], row[from:to])
+				t.Apply(row[from:to], 3)
+			}
 		}
 	}
 }
@@ -117,8 +145,10 @@ func (r raster) convert(t *colour.Transform) {
 func (r raster) convertYCbCr(t *colour.Transform) {
 	luma, cb, cr := r[0], r[1], r[2]
 	c := canvasFor(r.size(), r.size())
+	c.kernel = resize.Area
 	c.drawPlane(chromaLayer(r.size(), image.Pt(1, 1)), luma.Pix, luma.Stride)
 	coarse := c.raster(0)[0]
+	defer spare.Release(coarse.Pix)
 
 	tone := toneCurve(t)
 	rgb, converted := make([]byte, 3*cb.Width), make([]byte, cb.Width)

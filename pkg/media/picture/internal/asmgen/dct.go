@@ -138,42 +138,71 @@ func inverse8() {
 	leave()
 }
 
+// forward encodes two blocks at a time, one in each lane.
 func forward() {
 	Implement("forwardAVX2")
 	t, block := object{"Forward", argument("t")}, object{"Block", base("blocks")}
 	src, stride := base("src"), argument("stride")
 
-	repeat("block", length("blocks"), func() {
-		var rows []VecVirtual
+	repeat("blocks", groups("blocks", 1), func() {
+		var rows [8]VecVirtual
 		from := load(src)
-		for range 4 {
-			upper, lower := op(VPMOVZXBD, at(from, 0)), op(VPMOVZXBD, at(from, 0).Idx(stride, 1))
-			rows = append(rows, op(VPSUBW, constant[int16](128), op(VPOR, upper, op(VPSLLD, U8(16), lower))))
-			LEAQ(at(from, 0).Idx(stride, 2), from)
+		for y := range rows {
+			rows[y] = op(VPSUBW, constant[int16](128), op(VPMOVZXBW, at(from, 0)))
+			ADDQ(stride, from)
 		}
-		row := func(v int) VecVirtual {
-			exact := secondPass(firstPass(rows, t.field("basis").Offset(4*v)), t.field("basis"))
-			return rounded(exact, matrixBits+carryBits-quotientBits, 0)
+		columns := transposeWords(analyse(rows, t.field("wide"), matrixBits-carryBits))
+		columns = analyse(columns, t.field("wide"), matrixBits+carryBits-quotientBits)
+		for _, lanes := range []U8{0x20, 0x31} {
+			quantise(t, block, func(pair int) VecVirtual { return op(VPERM2I128, lanes, columns[2*pair+1], columns[2*pair]) })
+			ADDQ(U32(sizeOf("Block")), block.pointer)
 		}
-		zigzag := []VecVirtual{zero(), zero()}
-		for pair := range 4 {
-			two := op(VPERMQ, U8(0b11_01_10_00), op(VPACKSSDW, row(2*pair+1), row(2*pair)))
-			VPMULHRSW(t.field("reciprocals").Offset(32*pair), two, two)
-			VMOVDQU(two, block.field("Coefs").Offset(32*pair))
-			// Saturated to a byte, a coefficient is still zero only if it was.
-			bytes := op(VPERMQ, U8(0b10_00_10_00), op(VPACKSSWB, two, two))
-			for half, v := range zigzag {
-				VPOR(op(VPSHUFB, t.field("toZigzag").Offset(64*pair+32*half), bytes), v, v)
-			}
-		}
-		for half, v := range zigzag {
-			mask := GP32()
-			VPMOVMSKB(op(VPCMPEQB, zero(), v), mask)
-			NOTL(mask)
-			MOVL(mask, block.field("Nonzero").Offset(4*half))
-		}
-		ADDQ(U8(8), src)
-		ADDQ(U32(sizeOf("Block")), block.pointer)
+		ADDQ(U8(16), src)
 	})
 	leave()
+}
+
+// analyse transforms eight vectors of words into their eight frequencies. An
+// even frequency weighs mirrored inputs alike, and an odd one with opposite
+// signs, so each needs only four sums or four differences.
+func analyse(in [8]VecVirtual, weights Mem, dropped uint8) (out [8]VecVirtual) {
+	var folded [2][4]VecVirtual
+	for i := range 4 {
+		folded[0][i], folded[1][i] = op(VPADDW, in[7-i], in[i]), op(VPSUBW, in[7-i], in[i])
+	}
+	for parity, four := range folded {
+		var halves [2][2]VecVirtual
+		for pair := range 2 {
+			halves[0][pair], halves[1][pair] = op(VPUNPCKLWD, four[2*pair+1], four[2*pair]), op(VPUNPCKHWD, four[2*pair+1], four[2*pair])
+		}
+		for frequency := parity; frequency < len(out); frequency += 2 {
+			half := func(i int) VecVirtual {
+				return rounded(dot(2, func(pair int) (Op, VecVirtual) {
+					return weights.Offset(32 * (2*frequency + pair)), halves[i][pair]
+				}), dropped, 0)
+			}
+			out[frequency] = op(VPACKSSDW, half(1), half(0))
+		}
+	}
+	return out
+}
+
+// quantise fills in a block, given each pair of its columns.
+func quantise(t, block object, columns func(pair int) VecVirtual) {
+	zigzag := []VecVirtual{zero(), zero()}
+	for pair := range 4 {
+		two := op(VPMULHRSW, t.field("reciprocals").Offset(32*pair), columns(pair))
+		VMOVDQU(two, block.field("Coefs").Offset(32*pair))
+		// Saturated to a byte, a coefficient is still zero only if it was.
+		bytes := op(VPERMQ, U8(0b10_00_10_00), op(VPACKSSWB, two, two))
+		for half, v := range zigzag {
+			VPOR(op(VPSHUFB, t.field("toZigzag").Offset(64*pair+32*half), bytes), v, v)
+		}
+	}
+	for half, v := range zigzag {
+		mask := GP32()
+		VPMOVMSKB(op(VPCMPEQB, zero(), v), mask)
+		NOTL(mask)
+		MOVL(mask, block.field("Nonzero").Offset(4*half))
+	}
 }

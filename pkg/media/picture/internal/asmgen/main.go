@@ -15,10 +15,13 @@ import (
 var kernels = map[string][]func(){
 	"adler":   {sums},
 	"dct":     {inverse4, inverse8, forward},
+	"deflate": {tokenise},
 	"huffman": {sequential, firstAC, refineAC},
-	"pixel":   {flatten, split, merge, nudge},
+	"inflate": {inflate},
+	"jpegenc": {encode},
+	"pixel":   {flatten, split, merge, nudge, add, subtract},
 	"plane":   {transpose},
-	"pngdec":  {unfilter},
+	"pngdec":  {unfilterDiagonals, unfilterRow},
 	"resize":  {blend},
 }
 

@@ -85,12 +85,18 @@ func constant[T int8 | int16 | int32](values ...T) Mem {
 	pattern, _ := binary.Append(nil, binary.LittleEndian, values)
 	data := slices.Repeat(pattern, 32/len(pattern))
 	if _, known := constants[string(data)]; !known {
-		constants[string(data)] = GLOBL(fmt.Sprint("constant", len(constants)), RODATA|NOPTR)
-		for i := 0; i < len(data); i += 8 {
-			DATA(i, U64(binary.LittleEndian.Uint64(data[i:])))
-		}
+		constants[string(data)] = table(fmt.Sprint("constant", len(constants)), data)
 	}
 	return constants[string(data)]
+}
+
+// table puts whole words of 8 bytes into read-only memory.
+func table(name string, data []byte) Mem {
+	global := GLOBL(name, RODATA|NOPTR)
+	for i := 0; i < len(data); i += 8 {
+		DATA(i, U64(binary.LittleEndian.Uint64(data[i:])))
+	}
+	return global
 }
 
 // vector is a constant in a register.
@@ -135,9 +141,17 @@ func sizeOf(typeName string) int { return int(sizes.Sizeof(scope().Lookup(typeNa
 
 // field addresses a field by name, so that the assembly follows the declaration.
 func (o object) field(name string) Mem {
-	fields := slices.Collect(scope().Lookup(o.typeName).Type().Underlying().(*types.Struct).Fields())
-	i := slices.IndexFunc(fields, func(f *types.Var) bool { return f.Name() == name })
-	return at(o.pointer, int(sizes.Offsetsof(fields)[i]))
+	t := scope().Lookup(o.typeName).Type()
+	_, path, _ := types.LookupFieldOrMethod(t, true, scope().Lookup(o.typeName).Pkg(), name)
+	if path == nil {
+		log.Fatalf("%s has no field %s", o.typeName, name)
+	}
+	offset := 0
+	for _, i := range path { // The field may be that of an embedded struct.
+		fields := slices.Collect(t.Underlying().(*types.Struct).Fields())
+		t, offset = fields[i].Type(), offset+int(sizes.Offsetsof(fields)[i])
+	}
+	return at(o.pointer, offset)
 }
 
 // follow loads a field that points to another struct.

@@ -136,3 +136,16 @@ func nudge() {
 	})
 	leave()
 }
+
+func add()      { pairwise("addAVX2", VPADDB) }
+func subtract() { pairwise("subtractAVX2", VPSUBB) }
+
+func pairwise(name string, instruction func(...Op)) {
+	Implement(name)
+	dst, a, b := base("dst"), base("a"), base("b")
+	repeat("group", groups("dst", 5), func() {
+		VMOVDQU(op(instruction, at(b, 0), op(VMOVDQU, at(a, 0))), at(dst, 0))
+		advance(32, dst, a, b)
+	})
+	leave()
+}

@@ -52,9 +52,16 @@ func transpose() {
 	leave()
 }
 
-// storeColumns transposes 8 by 8 words in each lane, by interleaving words,
+func storeColumns(rows [8]VecVirtual, to, stride Register) {
+	for _, column := range transposeWords(rows) {
+		VMOVDQU(column, at(to, 0))
+		ADDQ(stride, to)
+	}
+}
+
+// transposeWords transposes 8 by 8 words in each lane, by interleaving words,
 // then pairs of them and then fours.
-func storeColumns(v [8]VecVirtual, to, stride Register) {
+func transposeWords(v [8]VecVirtual) [8]VecVirtual {
 	rounds := [][2]func(...Op){{VPUNPCKLWD, VPUNPCKHWD}, {VPUNPCKLDQ, VPUNPCKHDQ}, {VPUNPCKLQDQ, VPUNPCKHQDQ}}
 	for round, interleave := range rounds {
 		var next [8]VecVirtual
@@ -67,8 +74,5 @@ func storeColumns(v [8]VecVirtual, to, stride Register) {
 		}
 		v = next
 	}
-	for _, column := range v {
-		VMOVDQU(column, at(to, 0))
-		ADDQ(stride, to)
-	}
+	return v
 }

@@ -25,6 +25,8 @@ func blend() {
 		ADDQ(base("src"), src)
 
 		Label("chunk")
+		result := op(VMOVDQU, at(src, 0))
+		skipIfRepeated(result, src, stride, taps)
 		var sums [4]VecVirtual
 		for i := range sums {
 			sums[i] = op(VMOVDQA, half)
@@ -48,7 +50,9 @@ func blend() {
 		for _, sum := range sums {
 			VPSRAD(U8(weightBits), sum, sum)
 		}
-		VMOVDQU(op(VPACKUSWB, op(VPACKSSDW, sums[3], sums[2]), op(VPACKSSDW, sums[1], sums[0])), at(dst, 0))
+		VPACKUSWB(op(VPACKSSDW, sums[3], sums[2]), op(VPACKSSDW, sums[1], sums[0]), result)
+		Label("store")
+		VMOVDQU(result, at(dst, 0))
 		ADDQ(U8(32), dst)
 		ADDQ(U8(32), src)
 		SUBQ(U8(32), left)
@@ -58,4 +62,23 @@ func blend() {
 		LEAQ(at(weights, 0).Idx(taps, 2), weights)
 	})
 	leave()
+}
+
+// skipIfRepeated jumps to "store" if every line is the same as the first, as in
+// most of a screenshot. The weights sum to one, so that line is the result.
+func skipIfRepeated(first VecVirtual, src, stride, taps Register) {
+	line, left := load(src), load(taps)
+	differences := op(VPXOR, at(line, 0).Idx(stride, 1), first)
+	VPTEST(differences, differences)
+	JNZ(LabelRef("blend"))
+	Label("compare")
+	SUBQ(U8(2), left)
+	JZ(LabelRef("compared"))
+	LEAQ(at(line, 0).Idx(stride, 2), line)
+	VPOR(op(VPOR, op(VPXOR, at(line, 0), first), op(VPXOR, at(line, 0).Idx(stride, 1), first)), differences, differences)
+	JMP(LabelRef("compare"))
+	Label("compared")
+	VPTEST(differences, differences)
+	JZ(LabelRef("store"))
+	Label("blend")
 }

@@ -40,7 +40,7 @@ func TestForwardMatchesItsTwin(t *testing.T) {
 	picturetest.NeedKernels(t)
 	r := picturetest.Random()
 	for i := range 200 {
-		const blocks, stride = 5, 43
+		const blocks, stride = 6, 51
 		var quant [64]uint8
 		for k := range quant {
 			quant[k] = uint8(1 + r.IntN(1+i))
@@ -62,8 +62,8 @@ func TestForwardMatchesItsTwin(t *testing.T) {
 
 func TestForwardFollowsTheDefinition(t *testing.T) {
 	const step = 3
-	src, got := picturetest.Noise(picturetest.Random(), Side*Side), make([]Block, 1)
-	NewForward((*[64]uint8)(bytes.Repeat([]byte{step}, 64))).Row(got, src, Side)
+	src, got := picturetest.Noise(picturetest.Random(), 2*Side*Side), make([]Block, 2)
+	NewForward((*[64]uint8)(bytes.Repeat([]byte{step}, 64))).Row(got, src, 2*Side)
 
 	basis := func(frequency, pixel int) float64 {
 		scale := math.Sqrt(float64(min(frequency+1, 2)) / Side)
@@ -71,8 +71,9 @@ func TestForwardFollowsTheDefinition(t *testing.T) {
 	}
 	for at, coef := range got[0].Coefs {
 		exact := 0.0
-		for i, sample := range src {
-			exact += (float64(sample) - midGrey) * basis(at%Side, i%Side) * basis(at/Side, i/Side)
+		for i := range Side * Side {
+			x, y := i%Side, i/Side
+			exact += (float64(src[y*2*Side+x]) - midGrey) * basis(at/Side, x) * basis(at%Side, y)
 		}
 		if math.Abs(float64(coef)-exact/step) > 0.56 {
 			t.Errorf("coefficient %d is %d, want %.2f", at, coef, exact/step)

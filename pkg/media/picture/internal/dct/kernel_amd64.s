@@ -263,324 +263,370 @@ TEXT ·forwardAVX2(SB), $0-64
 	MOVQ src_base+32(FP), DX
 	MOVQ stride+56(FP), BX
 	MOVQ blocks_len+16(FP), SI
-	JMP  blockTest
+	SHRQ $0x01, SI
+	JMP  blocksTest
 
-block:
-	MOVQ         DX, DI
-	VPMOVZXBD    (DI), Y0
-	VPMOVZXBD    (DI)(BX*1), Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPOR         Y0, Y1, Y0
-	VPSUBW       constant4<>+0(SB), Y0, Y0
-	LEAQ         (DI)(BX*2), DI
-	VPMOVZXBD    (DI), Y1
-	VPMOVZXBD    (DI)(BX*1), Y2
-	VPSLLD       $0x10, Y2, Y2
-	VPOR         Y1, Y2, Y1
-	VPSUBW       constant4<>+0(SB), Y1, Y1
-	LEAQ         (DI)(BX*2), DI
-	VPMOVZXBD    (DI), Y2
-	VPMOVZXBD    (DI)(BX*1), Y3
-	VPSLLD       $0x10, Y3, Y3
-	VPOR         Y2, Y3, Y2
-	VPSUBW       constant4<>+0(SB), Y2, Y2
-	LEAQ         (DI)(BX*2), DI
-	VPMOVZXBD    (DI), Y3
-	VPMOVZXBD    (DI)(BX*1), Y4
-	VPSLLD       $0x10, Y4, Y4
-	VPOR         Y3, Y4, Y3
-	VPSUBW       constant4<>+0(SB), Y3, Y3
-	LEAQ         (DI)(BX*2), DI
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPBROADCASTD 4(AX), Y6
-	VPMADDWD     Y0, Y6, Y6
-	VPBROADCASTD 36(AX), Y7
-	VPMADDWD     Y1, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 68(AX), Y7
-	VPMADDWD     Y2, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 100(AX), Y7
-	VPMADDWD     Y3, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPADDD       constant1<>+0(SB), Y6, Y6
-	VPSRAD       $0x0a, Y6, Y6
-	VPACKSSDW    Y6, Y6, Y6
-	VPERMQ       $0x00, Y6, Y7
-	VPERMQ       $0xaa, Y6, Y6
-	VPSHUFD      $0x00, Y7, Y8
-	VPMADDWD     (AX), Y8, Y8
-	VPSHUFD      $0x55, Y7, Y7
-	VPMADDWD     32(AX), Y7, Y7
-	VPADDD       Y7, Y8, Y7
-	VPSHUFD      $0x00, Y6, Y8
-	VPMADDWD     64(AX), Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPSHUFD      $0x55, Y6, Y6
-	VPMADDWD     96(AX), Y6, Y6
-	VPADDD       Y6, Y7, Y6
-	VPADDD       constant5<>+0(SB), Y6, Y6
-	VPSRAD       $0x0f, Y6, Y6
-	VPBROADCASTD (AX), Y7
-	VPMADDWD     Y0, Y7, Y7
-	VPBROADCASTD 32(AX), Y8
-	VPMADDWD     Y1, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPBROADCASTD 64(AX), Y8
-	VPMADDWD     Y2, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPBROADCASTD 96(AX), Y8
-	VPMADDWD     Y3, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPADDD       constant1<>+0(SB), Y7, Y7
-	VPSRAD       $0x0a, Y7, Y7
-	VPACKSSDW    Y7, Y7, Y7
-	VPERMQ       $0x00, Y7, Y8
-	VPERMQ       $0xaa, Y7, Y7
-	VPSHUFD      $0x00, Y8, Y9
-	VPMADDWD     (AX), Y9, Y9
-	VPSHUFD      $0x55, Y8, Y8
-	VPMADDWD     32(AX), Y8, Y8
-	VPADDD       Y8, Y9, Y8
-	VPSHUFD      $0x00, Y7, Y9
-	VPMADDWD     64(AX), Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPSHUFD      $0x55, Y7, Y7
-	VPMADDWD     96(AX), Y7, Y7
-	VPADDD       Y7, Y8, Y7
-	VPADDD       constant5<>+0(SB), Y7, Y7
-	VPSRAD       $0x0f, Y7, Y7
-	VPACKSSDW    Y6, Y7, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPMULHRSW    128(AX), Y6, Y6
-	VMOVDQU      Y6, (CX)
-	VPACKSSWB    Y6, Y6, Y6
-	VPERMQ       $0x88, Y6, Y6
-	VPSHUFB      256(AX), Y6, Y7
-	VPOR         Y7, Y4, Y4
-	VPSHUFB      288(AX), Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTD 12(AX), Y6
-	VPMADDWD     Y0, Y6, Y6
-	VPBROADCASTD 44(AX), Y7
-	VPMADDWD     Y1, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 76(AX), Y7
-	VPMADDWD     Y2, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 108(AX), Y7
-	VPMADDWD     Y3, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPADDD       constant1<>+0(SB), Y6, Y6
-	VPSRAD       $0x0a, Y6, Y6
-	VPACKSSDW    Y6, Y6, Y6
-	VPERMQ       $0x00, Y6, Y7
-	VPERMQ       $0xaa, Y6, Y6
-	VPSHUFD      $0x00, Y7, Y8
-	VPMADDWD     (AX), Y8, Y8
-	VPSHUFD      $0x55, Y7, Y7
-	VPMADDWD     32(AX), Y7, Y7
-	VPADDD       Y7, Y8, Y7
-	VPSHUFD      $0x00, Y6, Y8
-	VPMADDWD     64(AX), Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPSHUFD      $0x55, Y6, Y6
-	VPMADDWD     96(AX), Y6, Y6
-	VPADDD       Y6, Y7, Y6
-	VPADDD       constant5<>+0(SB), Y6, Y6
-	VPSRAD       $0x0f, Y6, Y6
-	VPBROADCASTD 8(AX), Y7
-	VPMADDWD     Y0, Y7, Y7
-	VPBROADCASTD 40(AX), Y8
-	VPMADDWD     Y1, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPBROADCASTD 72(AX), Y8
-	VPMADDWD     Y2, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPBROADCASTD 104(AX), Y8
-	VPMADDWD     Y3, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPADDD       constant1<>+0(SB), Y7, Y7
-	VPSRAD       $0x0a, Y7, Y7
-	VPACKSSDW    Y7, Y7, Y7
-	VPERMQ       $0x00, Y7, Y8
-	VPERMQ       $0xaa, Y7, Y7
-	VPSHUFD      $0x00, Y8, Y9
-	VPMADDWD     (AX), Y9, Y9
-	VPSHUFD      $0x55, Y8, Y8
-	VPMADDWD     32(AX), Y8, Y8
-	VPADDD       Y8, Y9, Y8
-	VPSHUFD      $0x00, Y7, Y9
-	VPMADDWD     64(AX), Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPSHUFD      $0x55, Y7, Y7
-	VPMADDWD     96(AX), Y7, Y7
-	VPADDD       Y7, Y8, Y7
-	VPADDD       constant5<>+0(SB), Y7, Y7
-	VPSRAD       $0x0f, Y7, Y7
-	VPACKSSDW    Y6, Y7, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPMULHRSW    160(AX), Y6, Y6
-	VMOVDQU      Y6, 32(CX)
-	VPACKSSWB    Y6, Y6, Y6
-	VPERMQ       $0x88, Y6, Y6
-	VPSHUFB      320(AX), Y6, Y7
-	VPOR         Y7, Y4, Y4
-	VPSHUFB      352(AX), Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTD 20(AX), Y6
-	VPMADDWD     Y0, Y6, Y6
-	VPBROADCASTD 52(AX), Y7
-	VPMADDWD     Y1, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 84(AX), Y7
-	VPMADDWD     Y2, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 116(AX), Y7
-	VPMADDWD     Y3, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPADDD       constant1<>+0(SB), Y6, Y6
-	VPSRAD       $0x0a, Y6, Y6
-	VPACKSSDW    Y6, Y6, Y6
-	VPERMQ       $0x00, Y6, Y7
-	VPERMQ       $0xaa, Y6, Y6
-	VPSHUFD      $0x00, Y7, Y8
-	VPMADDWD     (AX), Y8, Y8
-	VPSHUFD      $0x55, Y7, Y7
-	VPMADDWD     32(AX), Y7, Y7
-	VPADDD       Y7, Y8, Y7
-	VPSHUFD      $0x00, Y6, Y8
-	VPMADDWD     64(AX), Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPSHUFD      $0x55, Y6, Y6
-	VPMADDWD     96(AX), Y6, Y6
-	VPADDD       Y6, Y7, Y6
-	VPADDD       constant5<>+0(SB), Y6, Y6
-	VPSRAD       $0x0f, Y6, Y6
-	VPBROADCASTD 16(AX), Y7
-	VPMADDWD     Y0, Y7, Y7
-	VPBROADCASTD 48(AX), Y8
-	VPMADDWD     Y1, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPBROADCASTD 80(AX), Y8
-	VPMADDWD     Y2, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPBROADCASTD 112(AX), Y8
-	VPMADDWD     Y3, Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPADDD       constant1<>+0(SB), Y7, Y7
-	VPSRAD       $0x0a, Y7, Y7
-	VPACKSSDW    Y7, Y7, Y7
-	VPERMQ       $0x00, Y7, Y8
-	VPERMQ       $0xaa, Y7, Y7
-	VPSHUFD      $0x00, Y8, Y9
-	VPMADDWD     (AX), Y9, Y9
-	VPSHUFD      $0x55, Y8, Y8
-	VPMADDWD     32(AX), Y8, Y8
-	VPADDD       Y8, Y9, Y8
-	VPSHUFD      $0x00, Y7, Y9
-	VPMADDWD     64(AX), Y9, Y9
-	VPADDD       Y9, Y8, Y8
-	VPSHUFD      $0x55, Y7, Y7
-	VPMADDWD     96(AX), Y7, Y7
-	VPADDD       Y7, Y8, Y7
-	VPADDD       constant5<>+0(SB), Y7, Y7
-	VPSRAD       $0x0f, Y7, Y7
-	VPACKSSDW    Y6, Y7, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPMULHRSW    192(AX), Y6, Y6
-	VMOVDQU      Y6, 64(CX)
-	VPACKSSWB    Y6, Y6, Y6
-	VPERMQ       $0x88, Y6, Y6
-	VPSHUFB      384(AX), Y6, Y7
-	VPOR         Y7, Y4, Y4
-	VPSHUFB      416(AX), Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPBROADCASTD 28(AX), Y6
-	VPMADDWD     Y0, Y6, Y6
-	VPBROADCASTD 60(AX), Y7
-	VPMADDWD     Y1, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 92(AX), Y7
-	VPMADDWD     Y2, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPBROADCASTD 124(AX), Y7
-	VPMADDWD     Y3, Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPADDD       constant1<>+0(SB), Y6, Y6
-	VPSRAD       $0x0a, Y6, Y6
-	VPACKSSDW    Y6, Y6, Y6
-	VPERMQ       $0x00, Y6, Y7
-	VPERMQ       $0xaa, Y6, Y6
-	VPSHUFD      $0x00, Y7, Y8
-	VPMADDWD     (AX), Y8, Y8
-	VPSHUFD      $0x55, Y7, Y7
-	VPMADDWD     32(AX), Y7, Y7
-	VPADDD       Y7, Y8, Y7
-	VPSHUFD      $0x00, Y6, Y8
-	VPMADDWD     64(AX), Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	VPSHUFD      $0x55, Y6, Y6
-	VPMADDWD     96(AX), Y6, Y6
-	VPADDD       Y6, Y7, Y6
-	VPADDD       constant5<>+0(SB), Y6, Y6
-	VPSRAD       $0x0f, Y6, Y6
-	VPBROADCASTD 24(AX), Y7
-	VPMADDWD     Y0, Y7, Y0
-	VPBROADCASTD 56(AX), Y7
-	VPMADDWD     Y1, Y7, Y1
-	VPADDD       Y1, Y0, Y0
-	VPBROADCASTD 88(AX), Y1
-	VPMADDWD     Y2, Y1, Y1
-	VPADDD       Y1, Y0, Y0
-	VPBROADCASTD 120(AX), Y1
-	VPMADDWD     Y3, Y1, Y1
-	VPADDD       Y1, Y0, Y0
-	VPADDD       constant1<>+0(SB), Y0, Y0
-	VPSRAD       $0x0a, Y0, Y0
-	VPACKSSDW    Y0, Y0, Y0
-	VPERMQ       $0x00, Y0, Y1
-	VPERMQ       $0xaa, Y0, Y0
-	VPSHUFD      $0x00, Y1, Y2
-	VPMADDWD     (AX), Y2, Y2
-	VPSHUFD      $0x55, Y1, Y1
-	VPMADDWD     32(AX), Y1, Y1
-	VPADDD       Y1, Y2, Y1
-	VPSHUFD      $0x00, Y0, Y2
-	VPMADDWD     64(AX), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPSHUFD      $0x55, Y0, Y0
-	VPMADDWD     96(AX), Y0, Y0
-	VPADDD       Y0, Y1, Y0
-	VPADDD       constant5<>+0(SB), Y0, Y0
-	VPSRAD       $0x0f, Y0, Y0
-	VPACKSSDW    Y6, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPMULHRSW    224(AX), Y0, Y0
-	VMOVDQU      Y0, 96(CX)
-	VPACKSSWB    Y0, Y0, Y0
-	VPERMQ       $0x88, Y0, Y0
-	VPSHUFB      448(AX), Y0, Y1
-	VPOR         Y1, Y4, Y4
-	VPSHUFB      480(AX), Y0, Y0
-	VPOR         Y0, Y5, Y5
-	VPXOR        Y0, Y0, Y0
-	VPCMPEQB     Y0, Y4, Y0
-	VPMOVMSKB    Y0, DI
-	NOTL         DI
-	MOVL         DI, 128(CX)
-	VPXOR        Y0, Y0, Y0
-	VPCMPEQB     Y0, Y5, Y0
-	VPMOVMSKB    Y0, DI
-	NOTL         DI
-	MOVL         DI, 132(CX)
-	ADDQ         $0x08, DX
-	ADDQ         $0x00000088, CX
+blocks:
+	MOVQ        DX, DI
+	VPMOVZXBW   (DI), Y0
+	VPSUBW      constant4<>+0(SB), Y0, Y0
+	ADDQ        BX, DI
+	VPMOVZXBW   (DI), Y1
+	VPSUBW      constant4<>+0(SB), Y1, Y1
+	ADDQ        BX, DI
+	VPMOVZXBW   (DI), Y2
+	VPSUBW      constant4<>+0(SB), Y2, Y2
+	ADDQ        BX, DI
+	VPMOVZXBW   (DI), Y3
+	VPSUBW      constant4<>+0(SB), Y3, Y3
+	ADDQ        BX, DI
+	VPMOVZXBW   (DI), Y4
+	VPSUBW      constant4<>+0(SB), Y4, Y4
+	ADDQ        BX, DI
+	VPMOVZXBW   (DI), Y5
+	VPSUBW      constant4<>+0(SB), Y5, Y5
+	ADDQ        BX, DI
+	VPMOVZXBW   (DI), Y6
+	VPSUBW      constant4<>+0(SB), Y6, Y6
+	ADDQ        BX, DI
+	VPMOVZXBW   (DI), Y7
+	VPSUBW      constant4<>+0(SB), Y7, Y7
+	ADDQ        BX, DI
+	VPADDW      Y7, Y0, Y8
+	VPSUBW      Y7, Y0, Y0
+	VPADDW      Y6, Y1, Y7
+	VPSUBW      Y6, Y1, Y1
+	VPADDW      Y5, Y2, Y6
+	VPSUBW      Y5, Y2, Y2
+	VPADDW      Y4, Y3, Y5
+	VPSUBW      Y4, Y3, Y3
+	VPUNPCKLWD  Y7, Y8, Y4
+	VPUNPCKHWD  Y7, Y8, Y7
+	VPUNPCKLWD  Y5, Y6, Y8
+	VPUNPCKHWD  Y5, Y6, Y5
+	VPMADDWD    128(AX), Y7, Y6
+	VPMADDWD    160(AX), Y5, Y9
+	VPADDD      Y9, Y6, Y6
+	VPADDD      constant1<>+0(SB), Y6, Y6
+	VPSRAD      $0x0a, Y6, Y6
+	VPMADDWD    128(AX), Y4, Y9
+	VPMADDWD    160(AX), Y8, Y10
+	VPADDD      Y10, Y9, Y9
+	VPADDD      constant1<>+0(SB), Y9, Y9
+	VPSRAD      $0x0a, Y9, Y9
+	VPACKSSDW   Y6, Y9, Y6
+	VPMADDWD    256(AX), Y7, Y9
+	VPMADDWD    288(AX), Y5, Y10
+	VPADDD      Y10, Y9, Y9
+	VPADDD      constant1<>+0(SB), Y9, Y9
+	VPSRAD      $0x0a, Y9, Y9
+	VPMADDWD    256(AX), Y4, Y10
+	VPMADDWD    288(AX), Y8, Y11
+	VPADDD      Y11, Y10, Y10
+	VPADDD      constant1<>+0(SB), Y10, Y10
+	VPSRAD      $0x0a, Y10, Y10
+	VPACKSSDW   Y9, Y10, Y9
+	VPMADDWD    384(AX), Y7, Y10
+	VPMADDWD    416(AX), Y5, Y11
+	VPADDD      Y11, Y10, Y10
+	VPADDD      constant1<>+0(SB), Y10, Y10
+	VPSRAD      $0x0a, Y10, Y10
+	VPMADDWD    384(AX), Y4, Y11
+	VPMADDWD    416(AX), Y8, Y12
+	VPADDD      Y12, Y11, Y11
+	VPADDD      constant1<>+0(SB), Y11, Y11
+	VPSRAD      $0x0a, Y11, Y11
+	VPACKSSDW   Y10, Y11, Y10
+	VPMADDWD    512(AX), Y7, Y7
+	VPMADDWD    544(AX), Y5, Y5
+	VPADDD      Y5, Y7, Y5
+	VPADDD      constant1<>+0(SB), Y5, Y5
+	VPSRAD      $0x0a, Y5, Y5
+	VPMADDWD    512(AX), Y4, Y4
+	VPMADDWD    544(AX), Y8, Y7
+	VPADDD      Y7, Y4, Y4
+	VPADDD      constant1<>+0(SB), Y4, Y4
+	VPSRAD      $0x0a, Y4, Y4
+	VPACKSSDW   Y5, Y4, Y4
+	VPUNPCKLWD  Y1, Y0, Y5
+	VPUNPCKHWD  Y1, Y0, Y0
+	VPUNPCKLWD  Y3, Y2, Y1
+	VPUNPCKHWD  Y3, Y2, Y2
+	VPMADDWD    192(AX), Y0, Y3
+	VPMADDWD    224(AX), Y2, Y7
+	VPADDD      Y7, Y3, Y3
+	VPADDD      constant1<>+0(SB), Y3, Y3
+	VPSRAD      $0x0a, Y3, Y3
+	VPMADDWD    192(AX), Y5, Y7
+	VPMADDWD    224(AX), Y1, Y8
+	VPADDD      Y8, Y7, Y7
+	VPADDD      constant1<>+0(SB), Y7, Y7
+	VPSRAD      $0x0a, Y7, Y7
+	VPACKSSDW   Y3, Y7, Y3
+	VPMADDWD    320(AX), Y0, Y7
+	VPMADDWD    352(AX), Y2, Y8
+	VPADDD      Y8, Y7, Y7
+	VPADDD      constant1<>+0(SB), Y7, Y7
+	VPSRAD      $0x0a, Y7, Y7
+	VPMADDWD    320(AX), Y5, Y8
+	VPMADDWD    352(AX), Y1, Y11
+	VPADDD      Y11, Y8, Y8
+	VPADDD      constant1<>+0(SB), Y8, Y8
+	VPSRAD      $0x0a, Y8, Y8
+	VPACKSSDW   Y7, Y8, Y7
+	VPMADDWD    448(AX), Y0, Y8
+	VPMADDWD    480(AX), Y2, Y11
+	VPADDD      Y11, Y8, Y8
+	VPADDD      constant1<>+0(SB), Y8, Y8
+	VPSRAD      $0x0a, Y8, Y8
+	VPMADDWD    448(AX), Y5, Y11
+	VPMADDWD    480(AX), Y1, Y12
+	VPADDD      Y12, Y11, Y11
+	VPADDD      constant1<>+0(SB), Y11, Y11
+	VPSRAD      $0x0a, Y11, Y11
+	VPACKSSDW   Y8, Y11, Y8
+	VPMADDWD    576(AX), Y0, Y0
+	VPMADDWD    608(AX), Y2, Y2
+	VPADDD      Y2, Y0, Y0
+	VPADDD      constant1<>+0(SB), Y0, Y0
+	VPSRAD      $0x0a, Y0, Y0
+	VPMADDWD    576(AX), Y5, Y2
+	VPMADDWD    608(AX), Y1, Y1
+	VPADDD      Y1, Y2, Y1
+	VPADDD      constant1<>+0(SB), Y1, Y1
+	VPSRAD      $0x0a, Y1, Y1
+	VPACKSSDW   Y0, Y1, Y0
+	VPUNPCKLWD  Y3, Y6, Y1
+	VPUNPCKHWD  Y3, Y6, Y2
+	VPUNPCKLWD  Y7, Y9, Y3
+	VPUNPCKHWD  Y7, Y9, Y5
+	VPUNPCKLWD  Y8, Y10, Y6
+	VPUNPCKHWD  Y8, Y10, Y7
+	VPUNPCKLWD  Y0, Y4, Y8
+	VPUNPCKHWD  Y0, Y4, Y0
+	VPUNPCKLDQ  Y3, Y1, Y4
+	VPUNPCKHDQ  Y3, Y1, Y1
+	VPUNPCKLDQ  Y8, Y6, Y3
+	VPUNPCKHDQ  Y8, Y6, Y6
+	VPUNPCKLDQ  Y5, Y2, Y8
+	VPUNPCKHDQ  Y5, Y2, Y2
+	VPUNPCKLDQ  Y0, Y7, Y5
+	VPUNPCKHDQ  Y0, Y7, Y0
+	VPUNPCKLQDQ Y3, Y4, Y7
+	VPUNPCKHQDQ Y3, Y4, Y3
+	VPUNPCKLQDQ Y6, Y1, Y4
+	VPUNPCKHQDQ Y6, Y1, Y1
+	VPUNPCKLQDQ Y5, Y8, Y6
+	VPUNPCKHQDQ Y5, Y8, Y5
+	VPUNPCKLQDQ Y0, Y2, Y8
+	VPUNPCKHQDQ Y0, Y2, Y0
+	VPADDW      Y0, Y7, Y2
+	VPSUBW      Y0, Y7, Y0
+	VPADDW      Y8, Y3, Y7
+	VPSUBW      Y8, Y3, Y3
+	VPADDW      Y5, Y4, Y8
+	VPSUBW      Y5, Y4, Y4
+	VPADDW      Y6, Y1, Y5
+	VPSUBW      Y6, Y1, Y1
+	VPUNPCKLWD  Y7, Y2, Y6
+	VPUNPCKHWD  Y7, Y2, Y2
+	VPUNPCKLWD  Y5, Y8, Y7
+	VPUNPCKHWD  Y5, Y8, Y5
+	VPMADDWD    128(AX), Y2, Y8
+	VPMADDWD    160(AX), Y5, Y9
+	VPADDD      Y9, Y8, Y8
+	VPADDD      constant5<>+0(SB), Y8, Y8
+	VPSRAD      $0x0f, Y8, Y8
+	VPMADDWD    128(AX), Y6, Y9
+	VPMADDWD    160(AX), Y7, Y10
+	VPADDD      Y10, Y9, Y9
+	VPADDD      constant5<>+0(SB), Y9, Y9
+	VPSRAD      $0x0f, Y9, Y9
+	VPACKSSDW   Y8, Y9, Y8
+	VPMADDWD    256(AX), Y2, Y9
+	VPMADDWD    288(AX), Y5, Y10
+	VPADDD      Y10, Y9, Y9
+	VPADDD      constant5<>+0(SB), Y9, Y9
+	VPSRAD      $0x0f, Y9, Y9
+	VPMADDWD    256(AX), Y6, Y10
+	VPMADDWD    288(AX), Y7, Y11
+	VPADDD      Y11, Y10, Y10
+	VPADDD      constant5<>+0(SB), Y10, Y10
+	VPSRAD      $0x0f, Y10, Y10
+	VPACKSSDW   Y9, Y10, Y9
+	VPMADDWD    384(AX), Y2, Y10
+	VPMADDWD    416(AX), Y5, Y11
+	VPADDD      Y11, Y10, Y10
+	VPADDD      constant5<>+0(SB), Y10, Y10
+	VPSRAD      $0x0f, Y10, Y10
+	VPMADDWD    384(AX), Y6, Y11
+	VPMADDWD    416(AX), Y7, Y12
+	VPADDD      Y12, Y11, Y11
+	VPADDD      constant5<>+0(SB), Y11, Y11
+	VPSRAD      $0x0f, Y11, Y11
+	VPACKSSDW   Y10, Y11, Y10
+	VPMADDWD    512(AX), Y2, Y2
+	VPMADDWD    544(AX), Y5, Y5
+	VPADDD      Y5, Y2, Y2
+	VPADDD      constant5<>+0(SB), Y2, Y2
+	VPSRAD      $0x0f, Y2, Y2
+	VPMADDWD    512(AX), Y6, Y5
+	VPMADDWD    544(AX), Y7, Y6
+	VPADDD      Y6, Y5, Y5
+	VPADDD      constant5<>+0(SB), Y5, Y5
+	VPSRAD      $0x0f, Y5, Y5
+	VPACKSSDW   Y2, Y5, Y2
+	VPUNPCKLWD  Y3, Y0, Y5
+	VPUNPCKHWD  Y3, Y0, Y0
+	VPUNPCKLWD  Y1, Y4, Y3
+	VPUNPCKHWD  Y1, Y4, Y1
+	VPMADDWD    192(AX), Y0, Y4
+	VPMADDWD    224(AX), Y1, Y6
+	VPADDD      Y6, Y4, Y4
+	VPADDD      constant5<>+0(SB), Y4, Y4
+	VPSRAD      $0x0f, Y4, Y4
+	VPMADDWD    192(AX), Y5, Y6
+	VPMADDWD    224(AX), Y3, Y7
+	VPADDD      Y7, Y6, Y6
+	VPADDD      constant5<>+0(SB), Y6, Y6
+	VPSRAD      $0x0f, Y6, Y6
+	VPACKSSDW   Y4, Y6, Y4
+	VPMADDWD    320(AX), Y0, Y6
+	VPMADDWD    352(AX), Y1, Y7
+	VPADDD      Y7, Y6, Y6
+	VPADDD      constant5<>+0(SB), Y6, Y6
+	VPSRAD      $0x0f, Y6, Y6
+	VPMADDWD    320(AX), Y5, Y7
+	VPMADDWD    352(AX), Y3, Y11
+	VPADDD      Y11, Y7, Y7
+	VPADDD      constant5<>+0(SB), Y7, Y7
+	VPSRAD      $0x0f, Y7, Y7
+	VPACKSSDW   Y6, Y7, Y6
+	VPMADDWD    448(AX), Y0, Y7
+	VPMADDWD    480(AX), Y1, Y11
+	VPADDD      Y11, Y7, Y7
+	VPADDD      constant5<>+0(SB), Y7, Y7
+	VPSRAD      $0x0f, Y7, Y7
+	VPMADDWD    448(AX), Y5, Y11
+	VPMADDWD    480(AX), Y3, Y12
+	VPADDD      Y12, Y11, Y11
+	VPADDD      constant5<>+0(SB), Y11, Y11
+	VPSRAD      $0x0f, Y11, Y11
+	VPACKSSDW   Y7, Y11, Y7
+	VPMADDWD    576(AX), Y0, Y0
+	VPMADDWD    608(AX), Y1, Y1
+	VPADDD      Y1, Y0, Y0
+	VPADDD      constant5<>+0(SB), Y0, Y0
+	VPSRAD      $0x0f, Y0, Y0
+	VPMADDWD    576(AX), Y5, Y1
+	VPMADDWD    608(AX), Y3, Y3
+	VPADDD      Y3, Y1, Y1
+	VPADDD      constant5<>+0(SB), Y1, Y1
+	VPSRAD      $0x0f, Y1, Y1
+	VPACKSSDW   Y0, Y1, Y0
+	VPXOR       Y1, Y1, Y1
+	VPXOR       Y3, Y3, Y3
+	VPERM2I128  $0x20, Y4, Y8, Y5
+	VPMULHRSW   640(AX), Y5, Y5
+	VMOVDQU     Y5, (CX)
+	VPACKSSWB   Y5, Y5, Y5
+	VPERMQ      $0x88, Y5, Y5
+	VPSHUFB     768(AX), Y5, Y11
+	VPOR        Y11, Y1, Y1
+	VPSHUFB     800(AX), Y5, Y5
+	VPOR        Y5, Y3, Y3
+	VPERM2I128  $0x20, Y6, Y9, Y5
+	VPMULHRSW   672(AX), Y5, Y5
+	VMOVDQU     Y5, 32(CX)
+	VPACKSSWB   Y5, Y5, Y5
+	VPERMQ      $0x88, Y5, Y5
+	VPSHUFB     832(AX), Y5, Y11
+	VPOR        Y11, Y1, Y1
+	VPSHUFB     864(AX), Y5, Y5
+	VPOR        Y5, Y3, Y3
+	VPERM2I128  $0x20, Y7, Y10, Y5
+	VPMULHRSW   704(AX), Y5, Y5
+	VMOVDQU     Y5, 64(CX)
+	VPACKSSWB   Y5, Y5, Y5
+	VPERMQ      $0x88, Y5, Y5
+	VPSHUFB     896(AX), Y5, Y11
+	VPOR        Y11, Y1, Y1
+	VPSHUFB     928(AX), Y5, Y5
+	VPOR        Y5, Y3, Y3
+	VPERM2I128  $0x20, Y0, Y2, Y5
+	VPMULHRSW   736(AX), Y5, Y5
+	VMOVDQU     Y5, 96(CX)
+	VPACKSSWB   Y5, Y5, Y5
+	VPERMQ      $0x88, Y5, Y5
+	VPSHUFB     960(AX), Y5, Y11
+	VPOR        Y11, Y1, Y1
+	VPSHUFB     992(AX), Y5, Y5
+	VPOR        Y5, Y3, Y3
+	VPXOR       Y5, Y5, Y5
+	VPCMPEQB    Y5, Y1, Y1
+	VPMOVMSKB   Y1, DI
+	NOTL        DI
+	MOVL        DI, 128(CX)
+	VPXOR       Y1, Y1, Y1
+	VPCMPEQB    Y1, Y3, Y1
+	VPMOVMSKB   Y1, DI
+	NOTL        DI
+	MOVL        DI, 132(CX)
+	ADDQ        $0x00000088, CX
+	VPXOR       Y1, Y1, Y1
+	VPXOR       Y3, Y3, Y3
+	VPERM2I128  $0x31, Y4, Y8, Y4
+	VPMULHRSW   640(AX), Y4, Y4
+	VMOVDQU     Y4, (CX)
+	VPACKSSWB   Y4, Y4, Y4
+	VPERMQ      $0x88, Y4, Y4
+	VPSHUFB     768(AX), Y4, Y5
+	VPOR        Y5, Y1, Y1
+	VPSHUFB     800(AX), Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VPERM2I128  $0x31, Y6, Y9, Y4
+	VPMULHRSW   672(AX), Y4, Y4
+	VMOVDQU     Y4, 32(CX)
+	VPACKSSWB   Y4, Y4, Y4
+	VPERMQ      $0x88, Y4, Y4
+	VPSHUFB     832(AX), Y4, Y5
+	VPOR        Y5, Y1, Y1
+	VPSHUFB     864(AX), Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VPERM2I128  $0x31, Y7, Y10, Y4
+	VPMULHRSW   704(AX), Y4, Y4
+	VMOVDQU     Y4, 64(CX)
+	VPACKSSWB   Y4, Y4, Y4
+	VPERMQ      $0x88, Y4, Y4
+	VPSHUFB     896(AX), Y4, Y5
+	VPOR        Y5, Y1, Y1
+	VPSHUFB     928(AX), Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VPERM2I128  $0x31, Y0, Y2, Y0
+	VPMULHRSW   736(AX), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPACKSSWB   Y0, Y0, Y0
+	VPERMQ      $0x88, Y0, Y0
+	VPSHUFB     960(AX), Y0, Y2
+	VPOR        Y2, Y1, Y1
+	VPSHUFB     992(AX), Y0, Y0
+	VPOR        Y0, Y3, Y3
+	VPXOR       Y0, Y0, Y0
+	VPCMPEQB    Y0, Y1, Y0
+	VPMOVMSKB   Y0, DI
+	NOTL        DI
+	MOVL        DI, 128(CX)
+	VPXOR       Y0, Y0, Y0
+	VPCMPEQB    Y0, Y3, Y0
+	VPMOVMSKB   Y0, DI
+	NOTL        DI
+	MOVL        DI, 132(CX)
+	ADDQ        $0x00000088, CX
+	ADDQ        $0x10, DX
 
-blockTest:
+blocksTest:
 	DECQ SI
-	JGE  block
+	JGE  blocks
 	VZEROUPPER
 	RET
 

@@ -1,23 +1,24 @@
 // Package deflate compresses the rows of a PNG, in the format of RFC 1951.
 //
-// A general compressor looks for a match at every byte; this one at every pixel.
-// On the copies of two screenshots it takes 6.2 and 2.7 ms of CPU (best of 7), and
-// klauspost/compress at its fastest 10.3 and 5.3 ms for the same size within 4%.
-// The library would make the whole of such a copy a ninth slower.
+// A general compressor looks for a match at every byte, and this one only at
+// every pixel. On screenshots that takes about half the time of
+// klauspost/compress at its fastest, for the same size within 4%.
 package deflate
 
 import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 const (
 	// A pixel is also the format's shortest match.
 	pixel     = 3
 	maxLength = 258
-	// word is how many bytes are read at once, even at the end of a row.
+	// word is how many bytes make a key, and slack how many may be read past a row.
 	word     = 8
+	slack    = 32
 	hashBits = 14
 	// lap is how far positions go before their low 16 bits repeat.
 	lap = 1 << 16
@@ -32,9 +33,20 @@ type Writer struct {
 	words, pixels places
 }
 
+var released sync.Pool
+
 // NewWriter returns a Writer, to be Reset before each stream.
 func NewWriter() *Writer {
+	if w, ok := released.Get().(*Writer); ok {
+		return w
+	}
 	return &Writer{tokens: make([]token, 0, 2*blockTokens), window: make([]byte, 0, 5*lap)}
+}
+
+// Release lets a later NewWriter reuse the Writer's memory.
+func (w *Writer) Release() {
+	w.out = bitWriter{}
+	released.Put(w)
 }
 
 // Reset starts a stream at the end of dst.
@@ -58,9 +70,10 @@ func (w *Writer) WriteRow(row []byte) {
 		w.window = slices.Delete(w.window, 0, (laps-1)*lap)
 	}
 	start := len(w.window)
-	w.window = append(slices.Grow(w.window, len(row)+word), row...)
-	w.tokens = append(w.tokens, literal(row[0]))
-	for _, v := range w.window[w.tokenise(start+1, row[0] != 0):] {
+	w.window = append(slices.Grow(w.window, len(row)+slack), row...)
+	clear(w.window[len(w.window):][:word]) // The last keys take in these bytes.
+	w.tokens = append(slices.Grow(w.tokens, 1+len(row)/pixel), literal(row[0]))
+	for _, v := range w.window[tokenise(w, start+1, row[0] != 0):] {
 		w.tokens = append(w.tokens, literal(v))
 	}
 	if len(w.tokens) >= blockTokens {
@@ -68,8 +81,11 @@ func (w *Writer) WriteRow(row []byte) {
 	}
 }
 
-// tokenise covers the window from at, until less than a pixel is left.
-func (w *Writer) tokenise(at int, filtered bool) (reached int) {
+var tokenise = tokeniseGo
+
+// tokeniseGo covers the window from at, until less than a pixel is left. The
+// tokens have room for one more for each pixel.
+func tokeniseGo(w *Writer, at int, filtered bool) (reached int) {
 	end, tokens := len(w.window), w.tokens
 	window := w.window[:end+word]
 	for at+pixel <= end {

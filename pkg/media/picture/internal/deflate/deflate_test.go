@@ -10,14 +10,18 @@ import (
 	"github.com/attache/attache/pkg/media/picture/internal/picturetest"
 )
 
-// roundTrip has the standard library read the stream, and returns its size.
-func roundTrip(t *testing.T, w *Writer, data []byte, rowBytes int) int {
-	t.Helper()
+func compressed(w *Writer, data []byte, rowBytes int) []byte {
 	w.Reset(nil)
 	for row := range slices.Chunk(data, rowBytes) {
 		w.WriteRow(row)
 	}
-	stream := w.Finish()
+	return w.Finish()
+}
+
+// roundTrip has the standard library read the stream, and returns its size.
+func roundTrip(t *testing.T, w *Writer, data []byte, rowBytes int) int {
+	t.Helper()
+	stream := compressed(w, data, rowBytes)
 	rest := bytes.NewReader(stream)
 	got, err := io.ReadAll(flate.NewReader(rest))
 	if err != nil || !bytes.Equal(got, data) || rest.Len() > 0 {
@@ -36,19 +40,22 @@ func noise(size int) []byte {
 
 func TestRepeatsOfEveryLengthAndDistanceComeBack(t *testing.T) {
 	r, w := picturetest.Random(), NewWriter()
-	upToBits := func(n int) int { return 1 + r.IntN(1<<r.IntN(n+1)) }
 	for range 200 {
-		data := []byte{0}
-		for size, values := upToBits(20), upToBits(8); len(data) < size; {
-			for range upToBits(6) {
-				data = append(data, byte(r.IntN(values)))
-			}
-			distance := min(upToBits(17), len(data))
-			for range upToBits(10) {
-				data = append(data, data[len(data)-distance])
-			}
+		roundTrip(t, w, picturetest.Repeats(r, picturetest.UpToBits(r, 20)), picturetest.UpToBits(r, 20))
+	}
+}
+
+func TestTokeniseMatchesItsTwin(t *testing.T) {
+	picturetest.NeedKernels(t)
+	r, w, kernel := picturetest.Random(), NewWriter(), tokenise
+	defer func() { tokenise = kernel }()
+	for range 200 {
+		data, rowBytes := picturetest.Repeats(r, picturetest.UpToBits(r, 19)), picturetest.UpToBits(r, 17)
+		tokenise = tokeniseGo
+		want := compressed(w, data, rowBytes)
+		if tokenise = kernel; !bytes.Equal(compressed(w, data, rowBytes), want) {
+			t.Fatalf("they differ on %d bytes in rows of %d", len(data), rowBytes)
 		}
-		roundTrip(t, w, data, upToBits(20))
 	}
 }
 

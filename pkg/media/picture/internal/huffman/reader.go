@@ -5,7 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
+
+	"github.com/attache/attache/pkg/media/picture/internal/spare"
 )
 
 // padding follows the data, so that its end need only be checked once a block.
@@ -35,7 +36,10 @@ type Reader struct {
 // Load starts afresh on the data at the start of file, and returns the rest of
 // the file, from the next marker on.
 func (r *Reader) Load(file []byte) (rest []byte) {
-	data := slices.Grow(r.data[:0], len(file)+padding)
+	data := r.data[:0]
+	if cap(data) < len(file)+padding {
+		data = spare.Empty(len(file) + padding)
+	}
 	for {
 		n := bytes.IndexByte(file, 0xff)
 		if n < 0 {
@@ -51,6 +55,12 @@ func (r *Reader) Load(file []byte) (rest []byte) {
 	*r = Reader{data: data[:len(data)+padding], end: 8 * len(data)}
 	clear(r.data[len(data):])
 	return file
+}
+
+// Release lets later images reuse the Reader's memory.
+func (r *Reader) Release() {
+	spare.Release(r.data)
+	*r = Reader{}
 }
 
 // Finish checks that the data ended with the last block. It reports whether it

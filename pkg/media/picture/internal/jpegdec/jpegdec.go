@@ -74,6 +74,7 @@ func (img *Image) Decode(outputs []Output) error {
 	for i, c := range img.components {
 		d.planes[i] = component{sampling: c, Output: outputs[i], size: img.Size(i, outputs[i].Block), blocks: img.Size(i, image.Pt(1, 1))}
 	}
+	defer d.reader.Release()
 	pieces, err := d.readSegments(img.data)
 	if errors.Is(err, io.ErrUnexpectedEOF) && d.streamed {
 		// Some cameras leave out the end marker. After a single scan it proves nothing.

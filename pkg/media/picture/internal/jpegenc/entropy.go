@@ -56,29 +56,35 @@ func (w *bitWriter) drain(file []byte) []byte {
 }
 
 // code is a symbol's code, shifted to make room for the value that follows it.
-type code struct {
-	bits   uint32
-	length uint8
-}
+type code struct{ bits, length uint32 }
 
 // coder encodes the blocks of one component.
 type coder struct {
 	dc, ac [256]code
 	lastDC int16
+	// places holds dct.Place.
+	places [64]uint8
 }
 
-func newCoder(table int) coder {
+func newCoder(table int) *coder {
 	codes := func(class huffman.Class) (bySymbol [256]code) {
 		for symbol, c := range huffman.Standard(class, table).Codes() {
 			size := symbol & 15
-			bySymbol[symbol] = code{uint32(c.Bits) << size, uint8(c.Length) + size}
+			bySymbol[symbol] = code{uint32(c.Bits) << size, uint32(c.Length) + uint32(size)}
 		}
 		return bySymbol
 	}
-	return coder{dc: codes(huffman.DC), ac: codes(huffman.AC)}
+	c := &coder{dc: codes(huffman.DC), ac: codes(huffman.AC)}
+	for k := range c.places {
+		c.places[k] = dct.Place(k)
+	}
+	return c
 }
 
-func (c *coder) encode(w *bitWriter, blocks []dct.Block) {
+var encode = encodeGo
+
+// encodeGo writes blocks, for which newBitWriter has made room.
+func encodeGo(c *coder, w *bitWriter, blocks []dct.Block) {
 	buf, s := w.buf, w.bitState
 	put := func(c code, value uint32) { s = s.put(buf, uint64(c.bits|value), uint(c.length)) }
 	for i := range blocks {
@@ -94,7 +100,7 @@ func (c *coder) encode(w *bitWriter, blocks []dct.Block) {
 			for next = k + 1; run >= 16; run -= 16 {
 				put(c.ac[huffman.SixteenZeros], 0)
 			}
-			size, value := magnitude(b.Coefs[dct.Zigzag[k&63]&63])
+			size, value := magnitude(b.Coefs[c.places[k&63]&63])
 			put(c.ac[uint8(run<<4|size)], value)
 		}
 		if next < len(b.Coefs) {

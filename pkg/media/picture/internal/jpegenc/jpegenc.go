@@ -2,6 +2,7 @@
 package jpegenc
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/attache/attache/pkg/media/picture/internal/huffman"
 	"github.com/attache/attache/pkg/media/picture/internal/jfif"
 	"github.com/attache/attache/pkg/media/picture/internal/plane"
+	"github.com/attache/attache/pkg/media/picture/internal/spare"
 )
 
 // MaxDimension is the longest side that libjpeg reads.
@@ -22,7 +24,7 @@ type component struct {
 	// side counts the blocks along an MCU.
 	side    int
 	forward *dct.Forward
-	coder   coder
+	coder   *coder
 	// rows holds the blocks of one row of MCUs.
 	rows [][]dct.Block
 }
@@ -43,8 +45,8 @@ func Encode(planes []plane.Plane, quality int) []byte {
 		components = append(components, newComponent(chroma, 1, 1, across, quality))
 	}
 
-	// Capacity that is never written to costs nothing.
-	file := appendHeader(make([]byte, 0, 1024+width*height/2), components, quality)
+	file := appendHeader(spare.Empty(1024+width*height/2), components, quality)
+	defer spare.Release(file)
 	w := newBitWriter(across * (lumaSide*lumaSide + len(planes) - 1))
 	for y := range (height + mcuPixels - 1) / mcuPixels {
 		for _, c := range components {
@@ -53,25 +55,26 @@ func Encode(planes []plane.Plane, quality int) []byte {
 		for x := range across {
 			for _, c := range components {
 				for _, row := range c.rows {
-					c.coder.encode(w, row[x*c.side:][:c.side])
+					encode(c.coder, w, row[x*c.side:][:c.side])
 				}
 			}
 		}
 		file = w.drain(file)
 	}
 	w.pad()
-	return jfif.Append(w.drain(file), jfif.End)
+	return bytes.Clone(jfif.Append(w.drain(file), jfif.End))
 }
 
 func newComponent(p plane.Plane, table byte, side, mcus, quality int) *component {
 	extendEdges(p, side*dct.Side)
+	across := (side*mcus + 1) &^ 1 // Blocks are transformed in pairs.
 	return &component{
 		Plane:   p,
 		table:   table,
 		side:    side,
 		forward: dct.NewForward(quantTable(table, quality)),
 		coder:   newCoder(int(table)),
-		rows:    slices.Collect(slices.Chunk(make([]dct.Block, side*side*mcus), side*mcus)),
+		rows:    slices.Collect(slices.Chunk(make([]dct.Block, side*across), across)),
 	}
 }
 

@@ -26,6 +26,24 @@ func Noise(r *rand.Rand, n int) []byte {
 	return data
 }
 
+// UpToBits returns a positive number that is as likely to be small as large.
+func UpToBits(r *rand.Rand, n int) int { return 1 + r.IntN(1<<r.IntN(n+1)) }
+
+// Repeats returns at least size bytes, which repeat at every length and distance.
+func Repeats(r *rand.Rand, size int) []byte {
+	data := []byte{0}
+	for values := UpToBits(r, 8); len(data) < size; {
+		for range UpToBits(r, 6) {
+			data = append(data, byte(r.IntN(values)))
+		}
+		distance := min(UpToBits(r, 17), len(data))
+		for range UpToBits(r, 10) {
+			data = append(data, data[len(data)-distance])
+		}
+	}
+	return data
+}
+
 // Scene is an opaque picture with gradients, waves and a sharp-edged patch, and
 // no symmetry. It looks the same at any size.
 func Scene(width, height int) *image.NRGBA {

@@ -7,6 +7,7 @@ import "golang.org/x/sys/cpu"
 func init() {
 	if cpu.X86.HasAVX2 {
 		flatten, split, merge, nudge = flattenAVX2, splitAVX2, mergeAVX2, nudgeAVX2
+		add, subtract = addAVX2, subtractAVX2
 	}
 }
 
@@ -14,3 +15,5 @@ func flattenAVX2(rgb, rgba []byte, ground byte) (opaque bool)
 func splitAVX2(y, cb, cr, rgb []byte)
 func mergeAVX2(rgb, y, cb, cr []byte)
 func nudgeAVX2(row, from, to []byte)
+func addAVX2(dst, a, b []byte)
+func subtractAVX2(dst, a, b []byte)

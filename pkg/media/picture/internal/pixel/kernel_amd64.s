@@ -312,3 +312,51 @@ groupTest:
 	JGE  group
 	VZEROUPPER
 	RET
+
+// func addAVX2(dst []byte, a []byte, b []byte)
+// Requires: AVX, AVX2
+TEXT ·addAVX2(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SHRQ $0x05, BX
+	JMP  groupTest
+
+group:
+	VMOVDQU (CX), Y0
+	VPADDB  (DX), Y0, Y0
+	VMOVDQU Y0, (AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, CX
+	ADDQ    $0x20, DX
+
+groupTest:
+	DECQ BX
+	JGE  group
+	VZEROUPPER
+	RET
+
+// func subtractAVX2(dst []byte, a []byte, b []byte)
+// Requires: AVX, AVX2
+TEXT ·subtractAVX2(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	SHRQ $0x05, BX
+	JMP  groupTest
+
+group:
+	VMOVDQU (CX), Y0
+	VPSUBB  (DX), Y0, Y0
+	VMOVDQU Y0, (AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, CX
+	ADDQ    $0x20, DX
+
+groupTest:
+	DECQ BX
+	JGE  group
+	VZEROUPPER
+	RET

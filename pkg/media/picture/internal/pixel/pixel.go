@@ -13,6 +13,8 @@ var (
 	split   = splitGo
 	merge   = mergeGo
 	nudge   = nudgeGo
+
+	add, subtract = addGo, subtractGo
 )
 
 // Flatten lays pixels with straight alpha on a grey ground. It reports whether
@@ -93,5 +95,29 @@ func Nudge(row, from, to []byte) {
 func nudgeGo(row, from, to []byte) {
 	for i, v := range row {
 		row[i] = plane.Clamp(int32(v) + int32(to[i/2]) - int32(from[i/2]))
+	}
+}
+
+// Add sums two rows of samples modulo 256, as PNG's filters do.
+func Add(dst, a, b []byte) { pairwise(add, addGo, dst, a, b) }
+
+// Subtract is the reverse of Add.
+func Subtract(dst, a, b []byte) { pairwise(subtract, subtractGo, dst, a, b) }
+
+func pairwise(kernel, twin func(dst, a, b []byte), dst, a, b []byte) {
+	n := len(dst) / plane.Tile * plane.Tile
+	kernel(dst[:n], a[:n], b[:n])
+	twin(dst[n:], a[n:], b[n:])
+}
+
+func addGo(dst, a, b []byte) {
+	for i := range dst {
+		dst[i] = a[i] + b[i]
+	}
+}
+
+func subtractGo(dst, a, b []byte) {
+	for i := range dst {
+		dst[i] = a[i] - b[i]
 	}
 }

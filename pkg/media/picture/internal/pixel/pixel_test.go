@@ -36,6 +36,8 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 		}
 		same("split", func(o []byte) { Split(o[:n], o[n:], o[2*n:], in) }, func(o []byte) { splitGo(o[:n], o[n:], o[2*n:], in) })
 		same("merge", func(o []byte) { Merge(o, in[:n], in[n:], in[2*n:]) }, func(o []byte) { mergeGo(o, in[:n], in[n:], in[2*n:]) })
+		same("add", func(o []byte) { Add(o[:2*n], in, in[n:]) }, func(o []byte) { addGo(o[:2*n], in, in[n:]) })
+		same("subtract", func(o []byte) { Subtract(o[:2*n], in, in[n:]) }, func(o []byte) { subtractGo(o[:2*n], in, in[n:]) })
 		same("nudge", func(o []byte) { Nudge(o[:n], in, in[n:]) }, func(o []byte) { nudgeGo(o[:n], in, in[n:]) })
 	}
 }

@@ -1,7 +1,11 @@
 // Package plane holds rectangles of 8-bit samples, laid out for vector code.
 package plane
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/attache/attache/pkg/media/picture/internal/spare"
+)
 
 // Tile is the side, in bytes, of the squares that vector code works on.
 const Tile = 32
@@ -21,7 +25,7 @@ func New(width, height, channels int) Plane {
 	// An odd number of cache lines spreads a column over all the cache's sets.
 	const line = 64
 	stride := ((width*channels+line-1)/line | 1) * line
-	return Plane{make([]byte, stride*WholeTiles(height)), stride, width, height, channels}
+	return Plane{spare.Zeros(stride * WholeTiles(height)), stride, width, height, channels}
 }
 
 // WholeTiles rounds n up to a multiple of Tile.

@@ -9,24 +9,11 @@ import (
 //go:generate go run -tags avo ../asmgen -out kernel_amd64.s
 
 func init() {
-	if cpu.X86.HasAVX2 {
-		unfilter = unfilterDiagonals
+	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 {
+		unfilterRow, unfilterDiagonals = unfilterRowAVX2, unfilterDiagonalsAVX2
 	}
 }
 
-// unfilterDiagonals transposes the strip, so that each diagonal is one vector.
-// It reconstructs every row, needed or not.
-func unfilterDiagonals(s *strip, _ int) {
-	const tile = plane.Tile
-	width := plane.WholeTiles(len(s.skewed.Row(0)))
-	margin := 2 * s.pixelBytes * tile // The kernel looks two pixels back.
-	if s.columns == nil {
-		s.columns = make([]byte, margin+width*tile)
-	}
-	lines := s.columns[margin:]
-	plane.Transpose(lines, tile, s.skewed.Pix, s.skewed.Stride, width, tile)
-	unfilterAVX2(lines, s.pixelBytes, &s.filters)
-	plane.Transpose(s.skewed.Pix, s.skewed.Stride, lines, tile, tile, width)
-}
-
-func unfilterAVX2(lines []byte, pixelBytes int, filters *[plane.Tile]byte)
+// unfilterRowAVX2 reads and writes up to inflate.Slack bytes past each slice.
+func unfilterRowAVX2(row, above, residuals []byte, pixelBytes int, filter byte)
+func unfilterDiagonalsAVX2(lines []byte, pixelBytes int, filters *[plane.Tile]byte)

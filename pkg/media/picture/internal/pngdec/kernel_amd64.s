@@ -2,9 +2,9 @@
 
 #include "textflag.h"
 
-// func unfilterAVX2(lines []byte, pixelBytes int, filters *[32]byte)
+// func unfilterDiagonalsAVX2(lines []byte, pixelBytes int, filters *[32]byte)
 // Requires: AVX, AVX2
-TEXT ·unfilterAVX2(SB), $0-40
+TEXT ·unfilterDiagonalsAVX2(SB), $0-40
 	MOVQ     lines_base+0(FP), AX
 	MOVQ     pixelBytes+24(FP), CX
 	IMUL3Q   $-32, CX, CX
@@ -89,3 +89,373 @@ DATA constant3<>+8(SB)/8, $0x0404040404040404
 DATA constant3<>+16(SB)/8, $0x0404040404040404
 DATA constant3<>+24(SB)/8, $0x0404040404040404
 GLOBL constant3<>(SB), RODATA|NOPTR, $32
+
+// func unfilterRowAVX2(row []byte, above []byte, residuals []byte, pixelBytes int, filter byte)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·unfilterRowAVX2(SB), $0-81
+	MOVB filter+80(FP), AL
+	CMPB AL, $0x01
+	JNE  subNot
+	MOVQ pixelBytes+72(FP), AX
+	MOVQ residuals_len+56(FP), CX
+	MOVQ $0x00000000, DX
+	MOVQ row_base+0(FP), BX
+	MOVQ above_base+24(FP), SI
+	MOVQ row_base+0(FP), DI
+	MOVQ above_base+24(FP), R8
+	ADDQ AX, DI
+	ADDQ AX, R8
+	MOVQ residuals_base+48(FP), R9
+
+subCopy:
+	CMPQ      DX, CX
+	JGE       subDone
+	VMOVDQU   (R8)(DX*1), Y0
+	VMOVDQU   Y0, (DI)(DX*1)
+	VMOVDQU   (SI)(DX*1), Y1
+	VPADDB    (R9)(DX*1), Y1, Y1
+	VPCMPEQB  Y0, Y1, Y0
+	VPMOVMSKB Y0, R10
+	ADDQ      $0x20, DX
+	INCL      R10
+	JZ        subCopy
+	TZCNTL    R10, R10
+	LEAQ      -32(DX)(R10*1), DX
+	VMOVQ     (BX)(DX*1), X0
+	VPMOVZXBW X0, Y0
+
+subPixels:
+	CMPQ      DX, CX
+	JGE       subDone
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y1
+	VPMOVZXBW (SI)(DX*1), Y2
+	VPADDB    Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y1
+	VPMOVZXBW (SI)(DX*1), Y2
+	VPADDB    Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y1
+	VPMOVZXBW (SI)(DX*1), Y2
+	VPADDB    Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y1
+	VPMOVZXBW (SI)(DX*1), Y2
+	VPADDB    Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y1
+	VPMOVZXBW (SI)(DX*1), Y2
+	VPADDB    Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPADDB    Y2, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y2
+	VMOVQ     X2, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPCMPEQW  Y0, Y1, Y1
+	VPACKSSWB Y1, Y1, Y1
+	VPMOVMSKB Y1, R10
+	NOTL      R10
+	BZHIL     AX, R10, R10
+	JNZ       subPixels
+	JMP       subCopy
+
+subDone:
+subNot:
+	MOVB filter+80(FP), AL
+	CMPB AL, $0x03
+	JNE  averageNot
+	MOVQ pixelBytes+72(FP), AX
+	MOVQ residuals_len+56(FP), CX
+	MOVQ $0x00000000, DX
+	MOVQ row_base+0(FP), BX
+	MOVQ above_base+24(FP), SI
+	MOVQ row_base+0(FP), DI
+	MOVQ above_base+24(FP), R8
+	ADDQ AX, DI
+	ADDQ AX, R8
+	MOVQ residuals_base+48(FP), R9
+
+averageCopy:
+	CMPQ      DX, CX
+	JGE       averageDone
+	VMOVDQU   (R8)(DX*1), Y0
+	VMOVDQU   Y0, (DI)(DX*1)
+	VMOVDQU   (SI)(DX*1), Y1
+	VPXOR     Y0, Y1, Y2
+	VPAND     constant0<>+0(SB), Y2, Y2
+	VPAVGB    Y0, Y1, Y1
+	VPSUBB    Y2, Y1, Y1
+	VPADDB    (R9)(DX*1), Y1, Y1
+	VPCMPEQB  Y0, Y1, Y0
+	VPMOVMSKB Y0, R10
+	ADDQ      $0x20, DX
+	INCL      R10
+	JZ        averageCopy
+	TZCNTL    R10, R10
+	LEAQ      -32(DX)(R10*1), DX
+	VMOVQ     (BX)(DX*1), X0
+	VPMOVZXBW X0, Y0
+
+averagePixels:
+	CMPQ      DX, CX
+	JGE       averageDone
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPADDW    Y0, Y1, Y0
+	VPSRLW    $0x01, Y0, Y0
+	VPADDB    Y2, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPADDW    Y0, Y1, Y0
+	VPSRLW    $0x01, Y0, Y0
+	VPADDB    Y2, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPADDW    Y0, Y1, Y0
+	VPSRLW    $0x01, Y0, Y0
+	VPADDB    Y2, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPADDW    Y0, Y1, Y0
+	VPSRLW    $0x01, Y0, Y0
+	VPADDB    Y2, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPADDW    Y0, Y1, Y0
+	VPSRLW    $0x01, Y0, Y0
+	VPADDB    Y2, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPADDW    Y0, Y1, Y0
+	VPSRLW    $0x01, Y0, Y0
+	VPADDB    Y2, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y2
+	VMOVQ     X2, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPCMPEQW  Y0, Y1, Y1
+	VPACKSSWB Y1, Y1, Y1
+	VPMOVMSKB Y1, R10
+	NOTL      R10
+	BZHIL     AX, R10, R10
+	JNZ       averagePixels
+	JMP       averageCopy
+
+averageDone:
+averageNot:
+	MOVB filter+80(FP), AL
+	CMPB AL, $0x04
+	JNE  paethNot
+	MOVQ pixelBytes+72(FP), AX
+	MOVQ residuals_len+56(FP), CX
+	MOVQ $0x00000000, DX
+	MOVQ row_base+0(FP), BX
+	MOVQ above_base+24(FP), SI
+	MOVQ row_base+0(FP), DI
+	MOVQ above_base+24(FP), R8
+	ADDQ AX, DI
+	ADDQ AX, R8
+	MOVQ residuals_base+48(FP), R9
+
+paethCopy:
+	CMPQ      DX, CX
+	JGE       paethDone
+	VMOVDQU   (R8)(DX*1), Y0
+	VMOVDQU   Y0, (DI)(DX*1)
+	VMOVDQU   (SI)(DX*1), Y1
+	VPADDB    (R9)(DX*1), Y0, Y1
+	VPCMPEQB  Y0, Y1, Y0
+	VPMOVMSKB Y0, R10
+	ADDQ      $0x20, DX
+	INCL      R10
+	JZ        paethCopy
+	TZCNTL    R10, R10
+	LEAQ      -32(DX)(R10*1), DX
+	VMOVQ     (BX)(DX*1), X0
+	VPMOVZXBW X0, Y0
+
+paethPixels:
+	CMPQ      DX, CX
+	JGE       paethDone
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPSUBW    Y1, Y3, Y4
+	VPADDW    Y3, Y3, Y5
+	VPADDW    Y4, Y5, Y4
+	VPSUBW    Y0, Y4, Y4
+	VPMINSW   Y0, Y1, Y5
+	VPMAXSW   Y0, Y1, Y0
+	VPCMPGTW  Y4, Y0, Y1
+	VPADDB    Y2, Y3, Y3
+	VPADDB    Y2, Y5, Y6
+	VPBLENDVB Y1, Y3, Y6, Y1
+	VPCMPGTW  Y5, Y4, Y3
+	VPADDB    Y2, Y0, Y0
+	VPBLENDVB Y3, Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPSUBW    Y1, Y3, Y4
+	VPADDW    Y3, Y3, Y5
+	VPADDW    Y4, Y5, Y4
+	VPSUBW    Y0, Y4, Y4
+	VPMINSW   Y0, Y1, Y5
+	VPMAXSW   Y0, Y1, Y0
+	VPCMPGTW  Y4, Y0, Y1
+	VPADDB    Y2, Y3, Y3
+	VPADDB    Y2, Y5, Y6
+	VPBLENDVB Y1, Y3, Y6, Y1
+	VPCMPGTW  Y5, Y4, Y3
+	VPADDB    Y2, Y0, Y0
+	VPBLENDVB Y3, Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPSUBW    Y1, Y3, Y4
+	VPADDW    Y3, Y3, Y5
+	VPADDW    Y4, Y5, Y4
+	VPSUBW    Y0, Y4, Y4
+	VPMINSW   Y0, Y1, Y5
+	VPMAXSW   Y0, Y1, Y0
+	VPCMPGTW  Y4, Y0, Y1
+	VPADDB    Y2, Y3, Y3
+	VPADDB    Y2, Y5, Y6
+	VPBLENDVB Y1, Y3, Y6, Y1
+	VPCMPGTW  Y5, Y4, Y3
+	VPADDB    Y2, Y0, Y0
+	VPBLENDVB Y3, Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPSUBW    Y1, Y3, Y4
+	VPADDW    Y3, Y3, Y5
+	VPADDW    Y4, Y5, Y4
+	VPSUBW    Y0, Y4, Y4
+	VPMINSW   Y0, Y1, Y5
+	VPMAXSW   Y0, Y1, Y0
+	VPCMPGTW  Y4, Y0, Y1
+	VPADDB    Y2, Y3, Y3
+	VPADDB    Y2, Y5, Y6
+	VPBLENDVB Y1, Y3, Y6, Y1
+	VPCMPGTW  Y5, Y4, Y3
+	VPADDB    Y2, Y0, Y0
+	VPBLENDVB Y3, Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPSUBW    Y1, Y3, Y4
+	VPADDW    Y3, Y3, Y5
+	VPADDW    Y4, Y5, Y4
+	VPSUBW    Y0, Y4, Y4
+	VPMINSW   Y0, Y1, Y5
+	VPMAXSW   Y0, Y1, Y0
+	VPCMPGTW  Y4, Y0, Y1
+	VPADDB    Y2, Y3, Y3
+	VPADDB    Y2, Y5, Y6
+	VPBLENDVB Y1, Y3, Y6, Y1
+	VPCMPGTW  Y5, Y4, Y3
+	VPADDB    Y2, Y0, Y0
+	VPBLENDVB Y3, Y1, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y1
+	VMOVQ     X1, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPMOVZXBW (R8)(DX*1), Y1
+	VPMOVZXBW (R9)(DX*1), Y2
+	VPMOVZXBW (SI)(DX*1), Y3
+	VPSUBW    Y1, Y3, Y4
+	VPADDW    Y3, Y3, Y5
+	VPADDW    Y4, Y5, Y4
+	VPSUBW    Y0, Y4, Y4
+	VPMINSW   Y0, Y1, Y5
+	VPMAXSW   Y0, Y1, Y0
+	VPCMPGTW  Y4, Y0, Y6
+	VPADDB    Y2, Y3, Y3
+	VPADDB    Y2, Y5, Y7
+	VPBLENDVB Y6, Y3, Y7, Y3
+	VPCMPGTW  Y5, Y4, Y4
+	VPADDB    Y2, Y0, Y0
+	VPBLENDVB Y4, Y3, Y0, Y0
+	VMOVDQA   Y0, Y0
+	VPACKUSWB Y0, Y0, Y2
+	VMOVQ     X2, (DI)(DX*1)
+	ADDQ      AX, DX
+	VPCMPEQW  Y0, Y1, Y1
+	VPACKSSWB Y1, Y1, Y1
+	VPMOVMSKB Y1, R10
+	NOTL      R10
+	BZHIL     AX, R10, R10
+	JNZ       paethPixels
+	JMP       paethCopy
+
+paethDone:
+paethNot:
+	VZEROUPPER
+	RET

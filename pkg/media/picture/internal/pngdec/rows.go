@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/attache/attache/pkg/media/picture/internal/inflate"
 	"github.com/attache/attache/pkg/media/picture/internal/plane"
 )
 
@@ -13,7 +14,7 @@ func (img *Image) Decode(writeRow func(row []byte)) error {
 	if n := len(img.palette); img.colourType == paletted && (n == 0 || n%3 != 0 || n > 3*256) {
 		return errors.New("its palette is invalid")
 	}
-	z, err := newInflater(img.pixels)
+	z, err := inflate.NewReader(&idatReader{chunks: img.pixels})
 	if err != nil {
 		return err
 	}
@@ -25,7 +26,7 @@ func (img *Image) Decode(writeRow func(row []byte)) error {
 	if err != nil {
 		return err
 	}
-	return z.finish()
+	return z.Finish()
 }
 
 // Whole decodes the image into memory.
@@ -41,7 +42,7 @@ func (img *Image) Whole() (image.Image, error) {
 
 // readInterlaced gathers the seven passes of Adam7. The last holds the odd rows
 // whole, so only the even ones are kept.
-func (img *Image) readInterlaced(z *inflater, writeRow func([]byte)) error {
+func (img *Image) readInterlaced(z *inflate.Reader, writeRow func([]byte)) error {
 	n := img.Channels()
 	even := plane.New(img.width, (img.height+1)/2, n)
 	for _, pass := range [...]struct{ x, y, dx, dy int }{
@@ -72,40 +73,21 @@ func (img *Image) readInterlaced(z *inflater, writeRow func([]byte)) error {
 	return err
 }
 
-// readRows reads the image, or one pass of it, a strip at a time.
-func (img *Image) readRows(z *inflater, width, height int, writeRow func([]byte)) error {
+// readRows reads the image, or one pass of it.
+func (img *Image) readRows(z *inflate.Reader, width, height int, writeRow func([]byte)) error {
 	if width == 0 {
 		return nil
 	}
 	// Filters take a byte of several small pixels for one.
 	bits := img.samples * img.depth
-	rowBytes, pixelBytes := (width*bits+7)/8, (bits+7)/8
-	s, convert := newStrip(rowBytes/pixelBytes, pixelBytes), img.converter(width)
-	for left := height; left > 0; {
-		rows := min(left, plane.Tile-1)
-		if err := s.fill(z, rows); err != nil {
-			return err
-		}
-		unfilter(s, rows)
-		for y := 1; y <= rows; y++ {
-			writeRow(convert(s.row(y)))
-		}
-		copy(s.row(0), s.row(rows))
-		left -= rows
-	}
-	return nil
-}
+	rows := filteredRows{z, (width*bits + 7) / 8, (bits + 7) / 8}
+	convert, unfilter := img.converter(width), rows.unfilterEach
 
-// fill reads the next rows. Each begins with a byte that names its filter.
-func (s *strip) fill(z *inflater, rows int) error {
-	for y := 1; y <= rows; y++ {
-		line := s.skewed.Pix[s.start(y)-1:][:1+s.rowBytes]
-		if err := z.read(line); err != nil {
-			return err
-		}
-		if s.filters[y], line[0] = line[0], 0; s.filters[y] > filterPaeth {
-			return errors.New("a row has an unknown filter")
-		}
+	// A file that compresses this badly is a photograph, in which few pixels
+	// repeat the one above them.
+	const photographic = 7
+	if unfilterDiagonals != nil && photographic*len(img.pixels) > img.width*img.height*bits/8 {
+		unfilter = rows.unfilterStrips
 	}
-	return nil
+	return unfilter(height, func(row []byte) { writeRow(convert(row)) })
 }

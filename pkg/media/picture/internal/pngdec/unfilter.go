@@ -1,6 +1,11 @@
 package pngdec
 
-import "github.com/attache/attache/pkg/media/picture/internal/plane"
+import (
+	"errors"
+
+	"github.com/attache/attache/pkg/media/picture/internal/inflate"
+	"github.com/attache/attache/pkg/media/picture/internal/pixel"
+)
 
 // The filters of PNG, which predict a byte from its neighbours.
 const (
@@ -11,58 +16,67 @@ const (
 	filterPaeth
 )
 
-// strip holds the rows that are reconstructed together. Row 0 is the finished
-// row above them.
-//
-// A pixel depends on the pixels to its left and above it, so neither a row nor
-// a column can be reconstructed all at once. A diagonal can. Each row is stored
-// one pixel further right than the last, after zeros, which makes the diagonals
-// columns.
-type strip struct {
-	skewed               plane.Plane
-	filters              [plane.Tile]byte
-	pixelBytes, rowBytes int
-	// columns is scratch space for vector code.
-	columns []byte
+// filteredRows is the rows of an image as they are stored.
+type filteredRows struct {
+	z                    *inflate.Reader
+	rowBytes, pixelBytes int
 }
 
-func newStrip(width, pixelBytes int) *strip {
-	return &strip{skewed: plane.New(width+plane.Tile, plane.Tile, pixelBytes), pixelBytes: pixelBytes, rowBytes: width * pixelBytes}
+// next returns a row's filter, and its residuals: the differences between its
+// bytes and the filter's predictions.
+func (f filteredRows) next() (filter byte, residuals []byte, err error) {
+	line, err := f.z.Next(1 + f.rowBytes)
+	if err != nil {
+		return 0, nil, err
+	}
+	if line[0] > filterPaeth {
+		return 0, nil, errors.New("a row has an unknown filter")
+	}
+	return line[0], line[1:], nil
 }
 
-func (s *strip) start(y int) int { return y * (s.skewed.Stride + s.pixelBytes) }
+// unfilterEach reconstructs one row at a time.
+func (f filteredRows) unfilterEach(height int, writeRow func([]byte)) error {
+	n := f.pixelBytes
+	// Both begin a pixel early, with zeros.
+	row, above := make([]byte, n+f.rowBytes, n+f.rowBytes+inflate.Slack), make([]byte, n+f.rowBytes, n+f.rowBytes+inflate.Slack)
+	for range height {
+		filter, residuals, err := f.next()
+		switch {
+		case err != nil:
+			return err
+		case filter == filterNone:
+			copy(row[n:], residuals)
+		case filter == filterUp:
+			pixel.Add(row[n:], residuals, above[n:])
+		default:
+			_ = residuals[:f.rowBytes+inflate.Slack]
+			unfilterRow(row, above, residuals, n, filter)
+		}
+		writeRow(row[n:])
+		row, above = above, row
+	}
+	return nil
+}
 
-func (s *strip) row(y int) []byte { return s.skewed.Pix[s.start(y):][:s.rowBytes] }
+var unfilterRow = unfilterRowGo
 
-// unfilter reconstructs the rows from 1 to last.
-var unfilter = unfilterGo
-
-func unfilterGo(s *strip, last int) {
-	n := s.pixelBytes
-	for y := 1; y <= last; y++ {
-		// This begins a pixel early, where there are zeros.
-		row := s.skewed.Pix[s.start(y)-n:][:n+s.rowBytes]
-		above := s.row(y - 1)
-		switch s.filters[y] {
-		case filterSub:
-			for x := range above {
-				row[n+x] += row[x]
-			}
-		case filterUp:
-			for x, up := range above {
-				row[n+x] += up
-			}
-		case filterAverage:
-			for x, up := range above {
-				row[n+x] += byte((int(row[x]) + int(up)) / 2)
-			}
-		case filterPaeth:
-			for x, up := range above[:n] {
-				row[n+x] += up
-			}
-			for x, up := range above[n:] {
-				row[2*n+x] += paeth(row[n+x], up, above[x])
-			}
+// unfilterRowGo undoes a filter that looks to the left. The slices row and
+// above begin a pixel before residuals.
+func unfilterRowGo(row, above, residuals []byte, pixelBytes int, filter byte) {
+	left, corner, up, out := row, above, above[pixelBytes:], row[pixelBytes:]
+	switch filter {
+	case filterSub:
+		for x, r := range residuals {
+			out[x] = r + left[x]
+		}
+	case filterAverage:
+		for x, r := range residuals {
+			out[x] = r + byte((int(left[x])+int(up[x]))/2)
+		}
+	case filterPaeth:
+		for x, r := range residuals {
+			out[x] = r + paeth(left[x], up[x], corner[x])
 		}
 	}
 }

@@ -2,36 +2,53 @@ package pngdec
 
 import (
 	"bytes"
+	"compress/zlib"
 	"testing"
 
+	"github.com/attache/attache/pkg/media/picture/internal/inflate"
 	"github.com/attache/attache/pkg/media/picture/internal/picturetest"
-	"github.com/attache/attache/pkg/media/picture/internal/plane"
 )
 
-func TestUnfilterMatchesItsTwin(t *testing.T) {
+func TestBothKernelsMatchTheirTwin(t *testing.T) {
 	picturetest.NeedKernels(t)
+	kernel := unfilterRow
+	defer func() { unfilterRow = kernel }()
 	r := picturetest.Random()
-	for i := range 200 {
-		width, pixelBytes := 1+r.IntN(150), 1+i%4
-		got, want := newStrip(width, pixelBytes), newStrip(width, pixelBytes)
-		for range 2 { // The second time, the strip holds what the first left behind.
-			for y := range plane.Tile {
-				row := picturetest.Noise(r, got.rowBytes)
-				for x := range row {
-					row[x] >>= i / 4 % 2 * 6 // Small differences make ties.
-				}
-				filter := byte(min(y, 1) * r.IntN(filterPaeth+1))
-				got.filters[y], want.filters[y] = filter, filter
-				copy(got.row(y), row)
-				copy(want.row(y), row)
-			}
-			unfilter(got, plane.Tile-1)
-			unfilterGo(want, plane.Tile-1)
-			for y := range plane.Tile {
-				if !bytes.Equal(got.row(y), want.row(y)) {
-					t.Fatalf("%d pixels of %d bytes: row %d, with filter %d, differs", width, pixelBytes, y, got.filters[y])
+	for i := range 400 {
+		const height = 70
+		pixelBytes := []int{1, 2, 3, 4, 6, 8}[i%6]
+		rowBytes := pixelBytes * (1 + r.IntN(150))
+		// Sparse residuals make rows repeat, and small ones make ties.
+		sparse, shift := 1<<r.IntN(10), r.IntN(2)*6
+		var packed bytes.Buffer
+		w, _ := zlib.NewWriterLevel(&packed, zlib.NoCompression)
+		for range height {
+			row := picturetest.Noise(r, 1+rowBytes)
+			for x := range row {
+				if row[x] = byte(int8(row[x]) >> shift); r.IntN(sparse) > 0 {
+					row[x] = 0
 				}
 			}
+			row[0] = byte(r.IntN(filterPaeth + 1))
+			_, _ = w.Write(row)
+		}
+		_ = w.Close()
+
+		decoded := func(unfilter func(filteredRows, int, func([]byte)) error) (rows []byte) {
+			z, err := inflate.NewReader(bytes.NewReader(packed.Bytes()))
+			if err == nil {
+				err = unfilter(filteredRows{z, rowBytes, pixelBytes}, height, func(row []byte) { rows = append(rows, row...) })
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			return rows
+		}
+		unfilterRow = unfilterRowGo
+		want := decoded(filteredRows.unfilterEach)
+		unfilterRow = kernel
+		if byRows, byStrips := bytes.Equal(decoded(filteredRows.unfilterEach), want), bytes.Equal(decoded(filteredRows.unfilterStrips), want); !byRows || !byStrips {
+			t.Fatalf("rows of %d bytes, %d to a pixel: right by rows: %t, by strips: %t", rowBytes, pixelBytes, byRows, byStrips)
 		}
 	}
 }

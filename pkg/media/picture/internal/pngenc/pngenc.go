@@ -2,12 +2,15 @@
 package pngenc
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"github.com/attache/attache/pkg/media/picture/internal/adler"
 	"github.com/attache/attache/pkg/media/picture/internal/chunk"
 	"github.com/attache/attache/pkg/media/picture/internal/deflate"
+	"github.com/attache/attache/pkg/media/picture/internal/pixel"
 	"github.com/attache/attache/pkg/media/picture/internal/plane"
+	"github.com/attache/attache/pkg/media/picture/internal/spare"
 )
 
 // A filter's number begins each row.
@@ -20,16 +23,17 @@ const (
 // soon as the file passes maxBytes.
 func Encode(p plane.Plane, maxBytes int) []byte {
 	e := encoder{Plane: p, deflater: deflate.NewWriter(), line: make([]byte, 1+len(p.Row(0)))}
+	defer e.deflater.Release()
 
-	// Capacity that is never written to costs nothing.
-	file := append(make([]byte, 0, min(maxBytes, len(p.Pix))+128<<10), chunk.Signature...)
+	file := append(spare.Empty(min(maxBytes, len(p.Pix))+128<<10), chunk.Signature...)
+	defer spare.Release(file)
 	file = chunk.Append(file, "IHDR", e.appendHeader)
 	file = chunk.Append(file, "IDAT", func(file []byte) []byte { return e.appendPixels(file, e.chooseFilter(file), maxBytes) })
 	file = chunk.Append(file, "IEND", func(file []byte) []byte { return file })
 	if len(file) > maxBytes {
 		return nil
 	}
-	return file
+	return bytes.Clone(file)
 }
 
 type encoder struct {
@@ -78,23 +82,9 @@ func (e *encoder) appendPixels(file []byte, filter byte, maxBytes int) []byte {
 func (e *encoder) deflate(y int, filter byte) {
 	e.line[0] = filter
 	if filter == filterUp && y > 0 {
-		subtract(e.line[1:], e.Row(y), e.Row(y-1))
+		pixel.Subtract(e.line[1:], e.Row(y), e.Row(y-1))
 	} else {
 		copy(e.line[1:], e.Row(y))
 	}
 	e.deflater.WriteRow(e.line)
-}
-
-// subtract takes 8 bytes at a time. Their top bits are set aside, so that no
-// byte borrows from its neighbour.
-func subtract(dst, a, b []byte) {
-	const tops = 0x8080808080808080
-	le, i := binary.LittleEndian, 0
-	for ; i+8 <= len(dst); i += 8 {
-		x, y := le.Uint64(a[i:i+8]), le.Uint64(b[i:i+8])
-		le.PutUint64(dst[i:i+8], ((x|tops)-(y&^tops))^((x^^y)&tops))
-	}
-	for ; i < len(dst); i++ {
-		dst[i] = a[i] - b[i]
-	}
 }

@@ -4,7 +4,7 @@ import "github.com/attache/attache/pkg/media/picture/internal/plane"
 
 // blendLines writes one line of width bytes to dst for each of starts, which
 // must not decrease. A line is the weighted sum of taps lines of src, which
-// are stride bytes apart.
+// are stride bytes apart. Each line's weights sum to 1<<weightBits.
 func blendLines(dst, src []byte, width, stride int, starts []int32, weights []int16, taps int) {
 	if width <= 0 || width%plane.Tile != 0 || taps <= 0 || taps%2 != 0 || starts[0] < 0 {
 		panic("resize: not whole tiles and pairs of taps")

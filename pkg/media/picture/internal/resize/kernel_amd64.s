@@ -24,6 +24,28 @@ line:
 	ADDQ    R11, R9
 
 chunk:
+	VMOVDQU (R9), Y2
+	MOVQ    R9, R11
+	MOVQ    DI, R12
+	VPXOR   (R11)(BX*1), Y2, Y3
+	VPTEST  Y3, Y3
+	JNZ     blend
+
+compare:
+	SUBQ  $0x02, R12
+	JZ    compared
+	LEAQ  (R11)(BX*2), R11
+	VPXOR (R11), Y2, Y4
+	VPXOR (R11)(BX*1), Y2, Y5
+	VPOR  Y4, Y5, Y4
+	VPOR  Y4, Y3, Y3
+	JMP   compare
+
+compared:
+	VPTEST Y3, Y3
+	JZ     store
+
+blend:
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
@@ -60,13 +82,15 @@ pair:
 	VPACKSSDW    Y5, Y4, Y4
 	VPACKSSDW    Y3, Y2, Y2
 	VPACKUSWB    Y4, Y2, Y2
-	VMOVDQU      Y2, (AX)
-	ADDQ         $0x20, AX
-	ADDQ         $0x20, R9
-	SUBQ         $0x20, R10
-	JGT          chunk
-	ADDQ         $0x04, CX
-	LEAQ         (DX)(DI*2), DX
+
+store:
+	VMOVDQU Y2, (AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, R9
+	SUBQ    $0x20, R10
+	JGT     chunk
+	ADDQ    $0x04, CX
+	LEAQ    (DX)(DI*2), DX
 
 lineTest:
 	DECQ R8

@@ -6,7 +6,10 @@
 // turns its columns into lines, and they are blended to scale the width.
 package resize
 
-import "github.com/attache/attache/pkg/media/picture/internal/plane"
+import (
+	"github.com/attache/attache/pkg/media/picture/internal/plane"
+	"github.com/attache/attache/pkg/media/picture/internal/spare"
+)
 
 // Resizer turns source rows into a plane.
 type Resizer struct {
@@ -67,8 +70,8 @@ func newWorkspace(x, y Axis, channels int) *workspace {
 		down:     down,
 		window:   plane.New(across.count, min(max(2*down.taps, plane.Tile), down.count+1), channels),
 		strip:    plane.New(across.count, plane.Tile, channels),
-		columns:  make([]byte, plane.WholeTiles((across.count+1)*channels)*plane.Tile),
-		narrowed: make([]byte, plane.WholeTiles(x.Size*channels)*plane.Tile),
+		columns:  spare.Zeros(plane.WholeTiles((across.count+1)*channels) * plane.Tile),
+		narrowed: spare.Zeros(plane.WholeTiles(x.Size*channels) * plane.Tile),
 	}
 }
 
@@ -95,6 +98,7 @@ func (r *Resizer) advance() {
 		}
 	}
 	if r.done == r.y.Size {
+		spare.Release(w.window.Pix, w.strip.Pix, w.columns, w.narrowed)
 		r.work = nil
 	}
 }

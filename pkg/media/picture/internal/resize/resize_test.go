@@ -3,6 +3,7 @@ package resize
 import (
 	"bytes"
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/attache/attache/pkg/media/picture/internal/picturetest"
@@ -77,8 +78,16 @@ func TestBlendMatchesItsTwin(t *testing.T) {
 		width, taps, starts := plane.Tile*(1+r.IntN(3)), 2+2*r.IntN(6), []int32{0, 1, 4}
 		stride := width + r.IntN(5)
 		src, weights := picturetest.Noise(r, (4+taps)*stride), make([]int16, len(starts)*taps)
-		for i := range weights {
-			weights[i] = int16((r.IntN(1<<16) - 1<<14) / taps) // Sums go out of range on both sides.
+		for line := range slices.Chunk(weights, taps) {
+			line[r.IntN(taps)] = 1 << weightBits
+			for i := 0; i < taps; i += 2 {
+				shift := int16(r.IntN(1 << weightBits)) // Sums go out of range on both sides.
+				line[i], line[i+1] = line[i]+shift, line[i+1]-shift
+			}
+		}
+		if r.IntN(2) == 0 { // The lines are alike, except for one byte.
+			src = bytes.Repeat(src[:stride], 4+taps)
+			src[r.IntN(len(src))] ^= 0x80
 		}
 		got, want := make([]byte, len(starts)*width+1), make([]byte, len(starts)*width+1)
 		blendLines(got, src, width, stride, starts, weights, taps)
