@@ -13,9 +13,9 @@ import (
 
 var errWrongHash = errors.New("the bytes do not match their hash")
 
-// fill puts the blobs into an answer, unless some are refused or damaged. It
-// then returns their hashes, for the service to verify, and the answer is of no
-// use. A blob that the service has verified is not doubted again.
+// fill puts the blobs into an answer. If some downloads are refused or damaged, it
+// returns their hashes for the service to verify, and the answer must not be used.
+// For a blob that the service has already verified, such a failure is an error.
 func (c *Client) fill(ctx context.Context, req wire.ExpandRequest, expansion *wire.Expansion) (doubted []string, err error) {
 	shared := slices.ContainsFunc(req.Refs, func(ref wire.Ref) bool { return ref.Owner != "" })
 	var mu sync.Mutex

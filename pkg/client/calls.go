@@ -45,7 +45,7 @@ func (c *Client) Get(ctx context.Context, id string, models ...string) (file wir
 // Wait is Get for a file that may be pending: it returns once the file is ready,
 // or with a [*RejectedError] beside the record.
 func (c *Client) Wait(ctx context.Context, id string, models ...string) (wire.Attachment, error) {
-	// A call that waits holds a function, which work may need.
+	// Each wait is short, because it holds a Lambda function that other work may need.
 	path := recordPath(id, models, "2")
 	for began := time.Now(); ; {
 		var file wire.Attachment

@@ -9,8 +9,8 @@ import (
 // credential is an API key, or a token that can be renewed.
 type credential struct {
 	renew func(context.Context) (string, error) // nil for an API key
-	// current holds the one value. Taking it out is the lock, so that callers
-	// share one renewal and can stop waiting for it.
+	// current holds exactly one credential. Taking it out acts as a lock, so that
+	// callers share one renewal and can stop waiting for it.
 	current chan string
 }
 

@@ -68,8 +68,8 @@ func (c *Client) askExpand(ctx context.Context, req wire.ExpandRequest) (*wire.E
 	return expansion, nil
 }
 
-// expandAnswer is one of its three parts. Only an invocation, which has no
-// status, gives a Problem this way.
+// expandAnswer holds one of its three embedded types. Only a direct invocation,
+// which has no HTTP status, gives a Problem this way.
 type expandAnswer struct {
 	wire.Expansion
 	wire.StoredExpansion

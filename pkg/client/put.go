@@ -67,8 +67,8 @@ func (t transfer) whole(ctx context.Context, req wire.CreateRequest, file wire.A
 	return err
 }
 
-// inParts sends what is missing of a file until nothing is. Its tries start
-// afresh whenever a part has arrived.
+// inParts sends the missing parts of a file until none is left. The count of
+// failed tries starts over whenever a part has arrived.
 func (t transfer) inParts(ctx context.Context, id string) error {
 	for missing := math.MaxInt; missing > 0; {
 		before := missing
@@ -141,8 +141,8 @@ func (t transfer) put(ctx context.Context, target wire.Upload, bytes *io.Section
 	case err == nil || answered && problem.Status == http.StatusPreconditionFailed: // an earlier try arrived
 		return nil
 	case answered && !isTransient(err):
-		// The URL may have expired, or outlived the credentials that signed it or
-		// the upload that it names. A fresh one mends each.
+		// The URL may have expired, or outlived the credentials that signed it or the
+		// upload that it names. A new URL mends each of these.
 		return brokenTransfer{err}
 	}
 	return cmp.Or(context.Cause(ctx), err)
@@ -158,7 +158,8 @@ type progress struct {
 	mu     sync.Mutex
 	report func(sent, total int64)
 	total  int64
-	// tries tells the present one's reports from those of earlier ones.
+	// tries numbers the current try, so that late reports from earlier tries are
+	// ignored.
 	tries   int
 	sentAll bool
 }

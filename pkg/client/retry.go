@@ -16,7 +16,7 @@ const (
 	longestPause = 30 * time.Second
 	// The service answers not_ready about one file for 15 minutes at most.
 	notReadyPatience = 16 * time.Minute
-	// A gateway that says so for longer is not just busy.
+	// A gateway that throttles for longer is not just busy.
 	throttlePatience = 3 * time.Minute
 )
 
@@ -25,9 +25,9 @@ type brokenTransfer struct{ error }
 
 func (b brokenTransfer) Unwrap() error { return b.error }
 
-// retry calls try until it works or cannot. Its argument says that an earlier
-// try may have taken effect. Waiting for a file, or out a throttle, uses up no
-// attempt.
+// retry calls try until it works or fails for good. The argument of try says that
+// an earlier try may have taken effect. Waiting for a file to be ready, or for
+// throttling to end, uses up no attempt.
 func (c *Client) retry(ctx context.Context, try func(repeat bool) error) error {
 	start, failures, waits := time.Now(), 0, 0
 	for {

@@ -17,10 +17,10 @@ import (
 const unfinishedLife = 7 * 24 * time.Hour
 
 // unfinished keeps the request id of each upload that has not ended, so that the
-// next try of the same file finds its record. Losing one only costs a transfer,
-// so a folder that cannot be written is no error.
+// next try of the same file finds its record. Losing an id only means sending the
+// file again, so a folder that cannot be written is no error.
 type unfinished struct {
-	// dir, if set, has a file for each, named by a hash.
+	// dir, if set, has a file for each upload, named by a hash.
 	dir string
 
 	mu      sync.Mutex
@@ -29,7 +29,7 @@ type unfinished struct {
 
 type attempt struct {
 	requestID string
-	// failed is zero while it runs.
+	// failed is zero while the upload runs.
 	failed time.Time
 }
 
@@ -41,8 +41,8 @@ func uploadKey(base, user string, req wire.CreateRequest) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// begin returns the request id for an upload. Call end with whether another try
-// could go on from it. The same file twice at once is two uploads.
+// begin returns the request id for an upload. Call end with whether a later try
+// could resume the upload. Two uploads of the same file at once get different ids.
 func (u *unfinished) begin(key string) (requestID string, end func(resumable bool)) {
 	u.mu.Lock()
 	defer u.mu.Unlock()

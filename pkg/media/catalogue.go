@@ -182,7 +182,8 @@ func TypesByName(name string) []Type {
 	return types
 }
 
-// Named settles what the bytes left open: which sort of text a file is.
+// Named refines the type of a plain text by its file name, since the bytes alone
+// do not tell CSV, Markdown or source code apart.
 func (f Facts) Named(name string) Facts {
 	if f.Kind != KindText || f.MIME != PlainText {
 		return f
@@ -238,15 +239,16 @@ var entriesByExtension = sync.OnceValue(func() map[string][]entry {
 	index := map[string][]entry{}
 	for _, e := range catalogue {
 		for i, extension := range strings.Fields(e.extensions) {
-			// A format's usual extension speaks for it before any other.
+			// A format whose usual extension this is comes before the formats that only allow
+			// it.
 			index[extension] = slices.Insert(index[extension], min(i, len(index[extension])), e)
 		}
 	}
 	return index
 })
 
-// PartName is the name of an entry in an Office file, in the one form that
-// stands for all the ways in which writers spell it.
+// PartName normalises the name of an entry in an Office file, since programs
+// differ in their use of case and slashes.
 func PartName(name string) string {
 	return strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, `\`, "/")), "/")
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 )
 
-// Recipe is the version of today's readers. Raise it when they make something
-// else of the same bytes, so that a new upload does not share the old result.
+// Recipe is the version of today's readers. Raise it when they give a different
+// result for the same bytes, so that a new upload does not share the old result.
 const Recipe = 1
 
 // Facts is what preparing a file found out. It depends on the bytes alone,
@@ -65,14 +65,15 @@ type Facts struct {
 	// Source is the markup that Text was made from, for a page, a notebook or a
 	// mail.
 	Source *Text `json:"source,omitempty"`
-	// Sendable goes to a provider in place of an original that tells where it
-	// was made.
+	// Sendable is a copy without location data. It goes to a provider in place of an
+	// original that has some.
 	Sendable *Object `json:"sendable,omitempty"`
-	// Patches does the same for an original that is too large to copy. It is the
-	// JSON of a list of Patch.
+	// Patches removes the location from an original that is too large to copy. It is
+	// the JSON of a list of Patch.
 	Patches *Object `json:"patches,omitempty"`
-	// Figures and Members count the pictures that the text marks, and the files
-	// inside. Contents is the JSON of a list of Inner: those that are kept ready.
+	// Figures counts the pictures that the text marks, and Members the files inside.
+	// Contents is the JSON of a list of Inner, with the figures and members that were
+	// prepared at upload.
 	Figures  int     `json:"figures,omitempty"`
 	Members  int     `json:"members,omitempty"`
 	Contents *Object `json:"contents,omitempty"`
@@ -83,8 +84,8 @@ type Facts struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 
-// MostListedPages keeps a list of pages small enough to store in a record. A
-// warning tells of all the pages without text.
+// MostListedPages keeps a list of pages small enough to store in a record. The
+// warning about pages without text still covers them all.
 const MostListedPages = 4999
 
 // ThumbnailEdge bounds the long edge of a thumbnail, in pixels.
@@ -157,15 +158,16 @@ type Passage struct {
 	Cut bool `json:"cut,omitempty"`
 	// MidLine says that the cut falls inside the last line.
 	MidLine bool `json:"mid_line,omitempty"`
-	// Column is the character at which the first line is entered, if that is not
-	// its start. After a cut inside the last line, Stop is how many of that line's
-	// LineLength characters lie before the cut.
+	// Column is the character at which the passage starts, if that is inside a line.
+	// If the passage is cut inside its last line, LineLength counts that line's
+	// characters, and Stop those before the cut.
 	Column     int `json:"column,omitempty"`
 	Stop       int `json:"stop,omitempty"`
 	LineLength int `json:"line_length,omitempty"`
 	// HeaderLines counts the lines that repeat a table's header at its start.
 	HeaderLines int `json:"header_lines,omitempty"`
-	// Matches counts all that a find found, or all the entries of an outline.
+	// Matches counts all the matches of a find, or all the entries of an outline,
+	// whether or not the passage shows them.
 	Matches int `json:"matches,omitempty"`
 }
 
@@ -187,14 +189,14 @@ const (
 	WarnLegacyFormat     = "legacy_format"
 	WarnConverted        = "converted"
 	WarnXFAForm          = "xfa_form"
-	// WarnTextUnreadable marks a sound file whose extraction failed. Such a
+	// WarnTextUnreadable marks a valid file whose text could not be extracted. Such a
 	// result is not shared, so uploading the file again tries again.
 	WarnTextUnreadable = "text_unreadable"
 )
 
-// Prepared is what a reader returns. It fills in the facts that it found, and
-// MIME only to correct the detected type. The rest follow from the type and from
-// the bytes here.
+// Prepared is what a reader returns. The reader fills in the facts that it found,
+// and MIME only to correct the detected type. The other facts are derived from the
+// type and from the bytes here.
 type Prepared struct {
 	Facts Facts
 	// Model and Thumbnail are made of an image.

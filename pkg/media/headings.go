@@ -5,9 +5,9 @@ import (
 	"strconv"
 )
 
-// The headings that divide extracted text. Each stands alone on a line, and
-// preparers see to it that no line of content looks like one, because excerpts
-// find pages and sheets by them.
+// The headings that divide extracted text. Each stands alone on a line. Readers
+// escape any line of content that looks like a heading, because excerpts find
+// pages and sheets by their headings.
 
 // PageHeading starts a PDF's page.
 func PageHeading(n int) string { return "--- Page " + strconv.Itoa(n) + " ---" }

@@ -10,7 +10,7 @@ type Figure struct {
 
 // Member is a file inside an archive, a mail or a PDF, as its reader found it.
 type Member struct {
-	// Path is unique in its container. It is only ever text.
+	// Path is unique in its container. It is never used as a path on disk.
 	Path string
 	Size int64
 	// ListedOnly marks what is sent only when a read asks for it.

@@ -13,8 +13,8 @@ import (
 // MaxModelBytes is the largest image that every provider accepts.
 const MaxModelBytes = 3_750_000
 
-// ReadingTime is how long a document is read, on a whole core, before the text
-// so far has to do. It ends before the sandbox's limit does.
+// ReadingTime is how long a document is read, on a whole core, before the reader
+// settles for the text so far. It is shorter than the sandbox's time limit.
 const ReadingTime = 12 * time.Second
 
 // Limits says which files are accepted, and how large a model copy is.

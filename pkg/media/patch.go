@@ -2,7 +2,8 @@ package media
 
 import "io"
 
-// Patch overwrites Size bytes of a file: with With, and then with zeros.
+// Patch overwrites Size bytes of a file. The new bytes are With, padded with
+// zeros.
 type Patch struct {
 	Offset int64  `json:"offset"`
 	Size   int64  `json:"size"`

@@ -8,7 +8,7 @@ import (
 )
 
 // The forms of rendition that are made of audio or video. All but a transcript
-// keep to the rendition's Time.
+// cover only the rendition's Time.
 const (
 	// FormTranscript yields Facts whose Text is what is said, or nil if nothing is.
 	// Each line starts with its time.
@@ -106,7 +106,8 @@ const MostFrames = 16
 
 // Footage is what is shown of a video.
 type Footage struct {
-	// Frames come most telling first, so that any number of the first are a choice.
+	// Frames are ordered by how much they add, so a caller with less room takes the
+	// first few.
 	Frames []Frame `json:"frames"`
 	// More says that the picture has changes which none of them shows.
 	More bool `json:"more,omitempty"`

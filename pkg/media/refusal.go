@@ -21,7 +21,7 @@ const (
 	OutOfRange Code = "out_of_range"
 )
 
-// Refusal is an error that is the file's own, so trying again cannot help.
+// Refusal is an error that is the file's fault, so trying again cannot help.
 type Refusal struct {
 	Code Code `json:"code"`
 	// Cause is written for the person who attached the file. It follows the

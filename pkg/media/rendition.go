@@ -79,7 +79,8 @@ const (
 	// FormTables yields an overview of a file's tables, with the first Rows of
 	// each: a Passage and its Answer.
 	FormTables Form = "tables"
-	// FormSQL yields the result of a query on them, in the same way.
+	// FormSQL yields the result of a query on a file's tables: a Passage and its
+	// Answer.
 	FormSQL Form = "sql"
 	// FormInner yields one Inner: the file's Member or its Figure.
 	FormInner Form = "inner"
@@ -87,9 +88,9 @@ const (
 	FormFacts Form = "facts"
 	// FormUpload yields the URI of a copy that the model's provider holds.
 	FormUpload Form = "upload"
-	// FormOCR yields Facts. Their Text is that of an image, or else the file's whole
-	// text with the pages of PageList recognised. It is nil if there are no words.
-	// Their PagesWithoutText are those of PageList that have none.
+	// FormOCR yields Facts. Their Text is the words in an image, or a document's whole
+	// text with the pages of PageList recognised, and is nil if there are no words.
+	// Their PagesWithoutText are the pages of PageList on which OCR found none.
 	FormOCR Form = "ocr"
 	// FormScan is a step of FormOCR. It yields the grey pixels of one image or
 	// page, cleaned for OCR, or nothing if that is blank.
@@ -98,9 +99,9 @@ const (
 	FormDescription Form = "description"
 )
 
-// Rendition asks for a view of a file that is made on demand and stored once.
-// It is comparable, and carries its own caps, so that a plan can count it
-// before it exists.
+// Rendition asks for a view of a file that is made on demand and stored once. It
+// can be compared with ==, and states its own limits on size, so that a plan can
+// reserve room for the view before it exists.
 type Rendition struct {
 	// Recipe is that of the facts that the rendition belongs to.
 	Recipe int `json:"recipe,omitempty"`
@@ -126,16 +127,16 @@ type Rendition struct {
 	Figure int    `json:"figure,omitempty"`
 	// Patches is the hash of the list of Patch that an upload is sent through.
 	Patches string `json:"patches,omitempty"`
-	// PageList is the JSON of the page numbers for OCR, and Pages are then all that
-	// the file has. Text is the hash of the text that it has of its own.
+	// PageList is the JSON of the page numbers for OCR, and Pages is then all of the
+	// file's pages. Text is the hash of the text that the file has without OCR.
 	PageList  string `json:"page_list,omitempty"`
 	Text      string `json:"text,omitempty"`
 	Languages string `json:"languages,omitempty"`
 	// Time is a stretch of a recording, and Encoding what its sound is converted to.
 	Time     Span          `json:"time,omitzero"`
 	Encoding SoundEncoding `json:"encoding,omitzero"`
-	// Period tells apart the outcomes of a form that runs out, such as an upload.
-	// The service sets it, not the plan.
+	// Period tells apart the successive outcomes of a form that expires, such as an
+	// upload to a provider. The service sets it, not the plan.
 	Period int `json:"period,omitempty"`
 
 	// MaxDimension bounds the long edge of each image.
@@ -174,7 +175,8 @@ type Rendered struct {
 	Facts      *Facts      `json:"facts,omitempty"`
 	Footage    *Footage    `json:"footage,omitempty"`
 	URI        string      `json:"uri,omitempty"`
-	// Answer goes with a Passage about tables. The two share the caps.
+	// Answer goes with a Passage about tables. The rendition's limits hold for both
+	// together.
 	Answer *Answer `json:"answer,omitempty"`
 	// Overdue says that the work has failed for so long, through no fault of the
 	// file, that the turn goes on without it. It is never stored.

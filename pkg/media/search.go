@@ -3,7 +3,7 @@ package media
 // Ranking is what a search found in one text, or in one Collection. It has the
 // counts from which the hits of several files can be ranked together.
 type Ranking struct {
-	// Passages counts all that were searched, and Length their letters.
+	// Passages counts the passages that were searched, and Length their letters.
 	Passages int   `json:"passages"`
 	Length   int64 `json:"length"`
 	// Terms are those of the query that occur.
@@ -15,7 +15,7 @@ type Ranking struct {
 type Term struct {
 	Key    uint64  `json:"key,string"`
 	Weight float64 `json:"weight"`
-	// Passages counts those that hold it.
+	// Passages counts the passages that hold the term.
 	Passages int `json:"passages"`
 }
 
@@ -24,10 +24,11 @@ type Hit struct {
 	Member string `json:"member,omitempty"`
 	Page   int    `json:"page,omitempty"`
 	Sheet  string `json:"sheet,omitempty"`
-	// Counts says how often it holds each of its Ranking's Terms.
+	// Counts says how often the passage holds each of the Ranking's Terms.
 	Counts []int `json:"counts"`
 	Length int   `json:"length"`
-	// Snippets show ever less of it, around what matches best.
+	// Snippets are versions of the passage, longest first, each cut around what
+	// matches best.
 	Snippets []Snippet `json:"snippets"`
 }
 
@@ -48,7 +49,7 @@ type Collection struct {
 	// Wordless has the paths of members with content that is not text: pictures,
 	// sound or scanned pages.
 	Wordless []string `json:"wordless,omitempty"`
-	// Unread counts the other members whose text is not in it, or not all.
+	// Unread counts the other members whose text is missing or incomplete.
 	Unread int `json:"unread,omitempty"`
 }
 

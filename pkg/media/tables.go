@@ -31,8 +31,8 @@ type Merge struct {
 	Rows   Range
 }
 
-// Number spells a value so that it reads the same in any country: 1.234, which
-// is over a thousand in many, gets a fourth decimal.
+// Number writes a value so that it reads the same in any country. In many
+// countries 1.234 means over a thousand, so it is written as 1.2340.
 func Number(value float64) string {
 	if size := math.Abs(value); size >= 1e15 || size != 0 && size < 1e-9 {
 		return strconv.FormatFloat(value, 'e', -1, 64)

@@ -29,8 +29,9 @@ func IsText(data []byte) bool {
 	if zeros == 0 && controls <= len(data)/100 {
 		return true
 	}
-	// Binary data is next to never valid UTF-8, so what is valid may have more:
-	// control codes that separate fields, or the odd zero that an export leaves.
+	// Binary data is almost never valid UTF-8, so valid UTF-8 is allowed more control
+	// codes, such as those that separate fields, or the odd zero that an export
+	// leaves.
 	return zeros <= 8+len(data)/100 && zeros+controls <= len(data)/4 && utf8.Valid(withoutLastRune(data))
 }
 

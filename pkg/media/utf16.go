@@ -15,8 +15,8 @@ func UnmarkedUTF16(data []byte) (label string, ok bool) {
 	if bytes.IndexByte(data, 0) < 0 {
 		return "", false
 	}
-	// Text in any script has spaces, digits or line ends, and in the wrong order
-	// next to none.
+	// Text in any script has spaces, digits or line ends. Read in the wrong byte
+	// order, it has almost none.
 	little, big := asciiUnits(data, binary.LittleEndian), asciiUnits(data, binary.BigEndian)
 	switch least := 1 + len(data)/200; {
 	case len(data)%2 != 0 || max(little, big) <= least:

@@ -17,8 +17,8 @@ import (
 type Message struct {
 	Role    types.ConversationRole
 	Content []types.ContentBlock
-	// Prefix is, for a reply, the Prefix of the [Request] that produced it.
-	// A reply that follows a file and has none loses its reasoning.
+	// Prefix is, for a reply, the Prefix of the [Request] that produced it. A reply
+	// that follows a file and has no Prefix loses its reasoning.
 	Prefix string
 	// Owner is the user whose files the message has, if not the client's own. Take
 	// it from your record of who wrote the message, never from a browser.
@@ -58,8 +58,9 @@ func RefOf(owner, id string) types.ContentBlock {
 	return messageRef{&types.ContentBlockMemberText{Value: refText(id)}, wire.Ref{ID: id, Owner: owner}}
 }
 
-// Read stands, in a user's message, for a read of your own: of a file that stands
-// earlier, or a search of [wire.AllFiles]. It serves a model that has no tools.
+// Read stands, in a user's message, for a read that the app makes itself: of a
+// file that is earlier in the history, or a search of [wire.AllFiles]. It serves a
+// model that has no tools.
 func Read(id string, arguments map[string]any) types.ContentBlock {
 	if arguments == nil {
 		arguments = map[string]any{} // nil would attach the file

@@ -55,15 +55,15 @@ type index struct {
 	warnings  []media.Warning
 }
 
-// entry is a file or a link. A folder is only a part of their paths.
+// entry is a file or a link. Folders have no entries, and appear only in paths.
 type entry struct {
 	// name is as the archive has it, in any encoding.
 	name, path string
 	size       int64
 	// position counts the entries before this one in the archive.
 	position int
-	// block is set, and is the same, for entries that are compressed as one. It
-	// is quick to open those only in the order of their positions.
+	// block is the same for entries that are compressed together, and 0 for any other.
+	// The entries of a block are quick to open only in the order of their positions.
 	block int
 	open  func() (io.ReadCloser, error)
 	// link is where a link leads. It is never followed.
@@ -72,7 +72,7 @@ type entry struct {
 	// slow says that much has to be unpacked to reach the entry.
 	slow bool
 	rank rank
-	// toolFolder is the folder of a tool, such as "app/.git/", that it is in.
+	// toolFolder is set if the entry is in a tool's folder, such as "app/.git/".
 	toolFolder string
 }
 

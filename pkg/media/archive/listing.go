@@ -15,12 +15,13 @@ import (
 const (
 	// A tool's folder with more files than this is summed up in one line.
 	mostListed = 20
-	// A size costs more tokens than a name, and matters only from here on.
+	// A size costs more tokens than a name, so only files this large are listed with
+	// theirs.
 	notableSize = 100_000
 )
 
 // listing gives each folder's whole path, with its files indented under it, so
-// that any stretch of it is enough to form a path.
+// that a model which sees only part of the listing can still form a file's path.
 func (x *index) listing() []byte {
 	byTool, byFolder := map[string][]*entry{}, map[string][]*entry{}
 	for _, e := range x.entries {

@@ -12,7 +12,7 @@ import (
 )
 
 // nameEntries gives each entry its path. Names that are not UTF-8 are taken to
-// share one encoding, since a single name is too short to tell it.
+// share one encoding, since a single name is too short to guess from.
 func (x *index) nameEntries() {
 	var legacy []byte
 	for _, e := range x.entries {
@@ -35,8 +35,8 @@ func (x *index) nameEntries() {
 }
 
 // namesEncoding weighs the detector's guess against the code pages in which
-// Windows writes a ZIP's names. A detector of text knows none of DOS, and needs
-// more than a few words for those of East Asia.
+// Windows writes a ZIP's names. The detector does not know the DOS code pages, and
+// needs more than a few words to recognise the East Asian ones.
 func namesEncoding(names []byte) (best charset.Encoding) {
 	_, guess := text.Decode(names, "")
 	labels := []string{guess.Encoding, "cp850", "cp866", "cp852", "shift_jis", "gbk", "big5"}
@@ -80,8 +80,8 @@ func oddities(names string) (n int) {
 // firstWide is where the characters of East Asia start.
 const firstWide = '\u3000'
 
-// rarePairs counts the characters outside the first level of a two-byte
-// encoding, where its standard put those in daily use.
+// rarePairs counts the characters outside the first level of a two-byte encoding.
+// That level holds the characters in daily use.
 func rarePairs(names []byte, encoding string) (n int) {
 	var common func(lead, trail byte) bool
 	switch encoding {

@@ -56,8 +56,8 @@ func byUse(a, b *entry) int {
 	return cmp.Or(strings.Count(a.path, "/")-strings.Count(b.path, "/"), cmp.Compare(a.path, b.path))
 }
 
-// rankEntries passes over the folders that hold everything: whoever packs only
-// "dist" is asking about it.
+// rankEntries ignores the folders that hold every entry, since someone who packs
+// only "dist" is asking about its files.
 func rankEntries(entries []*entry) {
 	root := commonFolder(entries)
 	for _, e := range entries {

@@ -21,7 +21,8 @@ import (
 type stream struct {
 	data []byte
 	mime string
-	// files has given passed headers so far. It is nil until a file is opened.
+	// files is nil until a file is opened, and passed counts the headers that it has
+	// read.
 	files  *tar.Reader
 	passed int
 }
@@ -60,14 +61,14 @@ func (s *stream) unpack() (io.Reader, error) {
 	case "application/x-xz":
 		return xz.NewReader(r)
 	case "application/zstd":
-		// With one goroutine it starts none, and need not be closed.
+		// With a concurrency of 1 the decoder starts no goroutine, and need not be closed.
 		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
 	}
 	return nil, media.Refuse(media.UnsupportedMedia, "%s is not an archive that can be read", s.mime)
 }
 
-// gzipped ends at what follows its data, as gzip does. Some versions of tar pad
-// their output with zeros.
+// gzipped ignores whatever follows the compressed data, as gzip does. Some
+// versions of tar pad their output with zeros.
 type gzipped struct{ *gzip.Reader }
 
 func (g gzipped) Read(b []byte) (int, error) {
@@ -142,7 +143,8 @@ func (x *index) endTar(err error, rest io.Reader) error {
 	return nil
 }
 
-// openFile goes on to header n, and starts again only if it has passed that.
+// openFile reads on to header n. It starts from the beginning only if it has
+// passed that header.
 func (s *stream) openFile(n int) (io.ReadCloser, error) {
 	if s.files == nil || n < s.passed {
 		content, err := s.unpack()

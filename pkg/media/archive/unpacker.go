@@ -5,15 +5,16 @@ import "slices"
 // maxKeptBytes bounds the members that are kept unpacked for a later read.
 const maxKeptBytes = 256 << 20
 
-// unpacker reads members in their order of use from an archive that unpacks
-// only from its start. On its way to one member it keeps those that are likely
-// to be asked for next, so it starts again only once for each roomful.
+// unpacker reads members, most useful first, from an archive that can be unpacked
+// only from its start. On the way to one member it keeps those that are likely to
+// be asked for next, so it starts over only once for each maxKeptBytes.
 type unpacker struct {
 	// entries are in their order of use.
 	entries []*entry
 	room    int64
-	// expected holds the entries that there is room for, with their content once
-	// they have been passed. ahead holds, for each block, those still to pass.
+	// expected holds the entries that there is room to keep, with their content once
+	// it has been unpacked. ahead holds, for each block, the expected entries that
+	// have not been reached yet.
 	expected map[*entry]*unpacked
 	ahead    map[int][]*entry
 }

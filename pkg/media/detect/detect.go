@@ -49,8 +49,8 @@ func mimeOf(file *probe) string {
 		return media.RTF
 	}
 	mime := signatureMIME(file, head)
-	// Many signatures are a few letters with which a note may begin, but the
-	// files that they mark do not go on for long without a zero byte.
+	// Many signatures are a few letters, with which a plain text may begin too. A real
+	// file of such a type soon has a zero byte.
 	onlyLetters := !hasPrefix(head, pngSignature, jpegSignature) && bytes.IndexByte(head, 0) < 0
 	_, wide := media.UnmarkedUTF16(head)
 	text := hasWideBOM(head) || wide && mime == media.Binary || (mime == media.Binary || onlyLetters) && media.IsText(head)

@@ -8,8 +8,8 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// textMIME finds the texts that are not sent as they are. In doubt a text stays
-// plain, which loses nothing of it.
+// textMIME recognises the texts that a reader converts: pages, notebooks and mail.
+// In doubt a text stays plain, which loses nothing of it.
 func textMIME(file *probe, head []byte) string {
 	const tailBytes = 4096
 	tail := narrow(file.bytesAt(max(0, file.size-tailBytes), tailBytes))

@@ -59,8 +59,8 @@ func (p *probe) bytesAt(offset, n int64) []byte {
 	return data[offset-start:][:n]
 }
 
-// whole returns a file that only all its bytes can tell, unless it is too large
-// for its reader to take it whole anyway.
+// whole reads all of a file whose type cannot be told from a part. It returns nil
+// for a file that is too large for any reader.
 func (p *probe) whole() []byte {
 	if p.size > wholeBytes || p.failure != nil {
 		return nil

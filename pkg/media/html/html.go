@@ -12,7 +12,8 @@ import (
 	"github.com/attache/attache/pkg/media/internal/webpage"
 )
 
-// shortPage is the size from which markup costs more than it is likely to tell.
+// shortPage is the size from which a page is sent as Markdown, since its markup
+// would cost more tokens than it is worth.
 const shortPage = 32_000
 
 var dataURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`data:(\w+/[\w.+-]+)?(;[\w=-]+)*,`) })

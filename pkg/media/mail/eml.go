@@ -28,7 +28,7 @@ func (m *message) readEML(data []byte) error {
 	return nil
 }
 
-// usable drops the label that programs put on any text without looking.
+// usable drops "us-ascii", which programs declare whatever the text is in.
 func usable(charset string) string {
 	if strings.EqualFold(charset, "us-ascii") {
 		return ""
@@ -36,7 +36,7 @@ func usable(charset string) string {
 	return charset
 }
 
-// place is what the parts around a part say of it.
+// place is what the enclosing parts say about a part.
 type place struct {
 	// passedOver says that another alternative is the body.
 	passedOver bool
@@ -65,7 +65,8 @@ func (m *message) addMIME(p *mimepart.Part, at place) {
 }
 
 // richest picks one of a part's alternatives, if it has any. HTML comes first,
-// since its twin has no tables or pictures, and may only point to a web page.
+// since the plain version has no tables or pictures, and may only point to a web
+// page.
 func richest(p *mimepart.Part) *mimepart.Part {
 	if p.Type != "multipart/alternative" {
 		return nil
@@ -131,7 +132,7 @@ func forwardedName(subject string) string {
 // a space (RFC 3676).
 func unwrap(flowed []byte, spaceWasAdded bool) []byte {
 	var out []byte
-	// open is the depth of quoting of the line that goes on, or -1.
+	// open is the depth of quoting of the line that is being joined, or -1.
 	open := -1
 	for line := range bytes.Lines(flowed) {
 		line = bytes.TrimRight(line, "\r\n")

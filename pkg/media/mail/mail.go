@@ -33,7 +33,7 @@ type message struct {
 	fields []field
 	// parts are the pieces of the body and the files, in their order.
 	parts []*part
-	// charset is that of text that declares none, or "".
+	// charset is for text that declares no charset, and may be "".
 	charset  string
 	warnings []media.Warning
 }

@@ -127,7 +127,7 @@ func plainBody(p properties, charset string) *part {
 	return (&part{role: body, mime: "text/plain", charset: charset}).holding(bytes.TrimRight(plain.data, "\x00"))
 }
 
-// attached describes an attachment, but for its content.
+// attached describes an attachment, without its content.
 func attached(p properties, charset string) *part {
 	return &part{
 		role:    attachment,

@@ -49,7 +49,8 @@ func (m *message) readMSG(data []byte) error {
 // outlook reads a message of a MSG file.
 type outlook struct {
 	*message
-	// named gives the id that this file has for a property with a longer number.
+	// named maps the 32-bit number of a named property to the id that it has in this
+	// file.
 	named map[uint32]uint16
 }
 
@@ -124,8 +125,8 @@ func (o *outlook) read(storage *compound.Entry, forwards int) error {
 	return nil
 }
 
-// ansiCharset is that of the texts that are not Unicode. The charset in which a
-// message travelled is theirs too only if it is one of Windows.
+// ansiCharset is the charset of the properties that are not Unicode. The charset
+// in which the message was sent counts only if it is a Windows code page.
 func ansiCharset(p properties) string {
 	page := p.number(idInternetCharset)
 	if page > 1258 {
@@ -136,7 +137,7 @@ func ansiCharset(p properties) string {
 
 func (o *outlook) addFields(p properties, storage *compound.Entry) {
 	const longIDLocation, longIDStart, longIDEnd = 0x8208, 0x820D, 0x820E
-	// The header with which a message came has its sender's time zone.
+	// The original header has the date in the sender's time zone.
 	header := mimepart.ParseHeader([]byte(p.text(idTransportHeader, o.charset)))
 	sender := o.mailbox(p, idSenderName, idSenderSMTP, idSenderAddress)
 	o.addField("From", cmp.Or(o.mailbox(p, idAuthorName, idAuthorSMTP, idAuthorAddress), sender, header.Text("from", "")))
@@ -191,8 +192,8 @@ func (o *outlook) attachment(storage *compound.Entry, forwards int) *part {
 	return a.refused(media.UnsupportedMedia, "it is an embedded object, which only its own program can show")
 }
 
-// forwarded makes an EML of a message that is a storage, and so has no bytes of
-// its own.
+// forwarded makes an EML of an attached message, which MSG stores as a tree of
+// properties and not as a file.
 func (o *outlook) forwarded(storage *compound.Entry, forwards int) *part {
 	p := &part{name: forwardedName(""), mime: "message/rfc822"}
 	if forwards > maxForwards {

@@ -14,7 +14,7 @@ import (
 // body and all of its attachments (MS-OXTNEF).
 const tnefSignature = "\x78\x9F\x3E\x22"
 
-// Its attributes.
+// The attributes of a winmail.dat.
 const (
 	tnefBody                 = 0x800C
 	tnefContent              = 0x800F
@@ -59,7 +59,7 @@ func (m *message) addTNEF(data []byte) bool {
 		return false
 	}
 	rich := m.richBody(own)
-	// The one part before a winmail.dat is the plain twin of the body in it.
+	// A single part before a winmail.dat is the plain version of the body inside it.
 	if rich != nil && len(m.parts) == 1 && m.parts[0].role == body {
 		m.parts = nil
 	}
@@ -126,7 +126,8 @@ func fixedSize(kind uint16) int {
 	return 4
 }
 
-// cursor gives nothing, and notes that, once it is asked for more than is left.
+// cursor reads a slice from the front. Asked for more than is left, it gives
+// nothing and records the failure.
 type cursor struct {
 	rest  []byte
 	short bool

@@ -189,7 +189,8 @@ func (w *writer) pictureAt(address string) figure.Picture {
 	return figure.Picture{}
 }
 
-// picture is empty unless the part can be a figure. If not, it stays a member.
+// picture is empty unless the part is an image. Any other part stays an
+// attachment.
 func (p *part) picture() figure.Picture {
 	if !p.shown {
 		content, _ := p.read() // as a member it tells of its damage

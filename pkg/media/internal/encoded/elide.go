@@ -14,15 +14,15 @@ const (
 	narrowestLine = 40
 )
 
-// Elide puts a short note in place of each long run of base64, whether that is
-// on one line or wrapped: a model pays dearly for one, and can read none of it.
-// It returns text itself if there is none.
+// Elide puts a short note in place of each long run of base64, whether that is on
+// one line or wrapped. Base64 costs a model many tokens, and tells it nothing.
+// Elide returns text itself if there is no such run.
 func Elide(text []byte) []byte {
 	var out []byte
 	copied, isDigit := 0, digits()
 	for at := 0; at+shortestRun <= len(text); {
-		// No run starts before another character that is within a line's width,
-		// so looking back from there passes over most of any other text.
+		// A run starts with narrowestLine characters of base64 in a row. Looking back from
+		// the end of that window for any other character skips most ordinary text.
 		back := at + narrowestLine - 1
 		for back >= at && (isDigit[text[back]] || text[back] == '\\' || text[back] == '%') {
 			back--
@@ -49,8 +49,8 @@ func Elide(text []byte) []byte {
 	return append(out, text[copied:]...)
 }
 
-// runEnd follows a run over its lines. All but the first and last are equally
-// wide, which the lines of a list of names are not.
+// runEnd follows a run over its lines. All but the first and last must be equally
+// wide, which tells base64 from a list of names.
 func runEnd(text []byte, start int) int {
 	end := lineEnd(text, start)
 	if end-start < narrowestLine {

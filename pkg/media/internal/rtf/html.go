@@ -6,11 +6,11 @@ import (
 	"github.com/attache/attache/pkg/media/internal/markdown"
 )
 
-// WrapsHTML reports whether Outlook made a document of a page, whose tags it
-// then keeps among the control words (MS-OXRTFEX).
+// WrapsHTML reports whether Outlook converted the document from HTML, whose tags
+// it then keeps among the control words (MS-OXRTFEX).
 func WrapsHTML(data []byte) bool { return declares(data, `\fromhtml1`) }
 
-// WrapsText reports whether Outlook made a document of plain text.
+// WrapsText reports whether Outlook converted the document from plain text.
 func WrapsText(data []byte) bool { return declares(data, `\fromtext`) }
 
 func declares(data []byte, word string) bool {

@@ -9,7 +9,7 @@ import (
 	"github.com/attache/attache/pkg/media/internal/markdown"
 )
 
-// field is an instruction, which the result that is shown follows.
+// field is an instruction, followed by the result that is shown.
 type field struct {
 	instruction string
 	shown       bool
@@ -23,7 +23,7 @@ type shape struct {
 	picture               *figure.Picture
 }
 
-// object is another program's, and has a picture to show for it.
+// object is embedded from another program, and has a picture that stands for it.
 type object struct {
 	program string
 	preview figure.Picture

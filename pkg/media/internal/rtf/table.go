@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	// Word's rows hold 63 cells. One that is longer than this goes on in the next.
+	// Word's rows hold 63 cells. A row with more than maxCells continues in the next
+	// row.
 	maxCells = 1024
 	// The columns are found from this many rows, which are held until then.
 	rowsHeld = 256
@@ -22,8 +23,8 @@ type table struct {
 	// edges are the right edges of the columns.
 	edges []int
 
-	// defined is the cells as the row's words define them, before or after their
-	// text, and merged what has been said of the next one.
+	// defined has the cells as the row's control words define them, before or after
+	// their text. merged is the merge mark of the next cell to be defined.
 	defined []cell
 	merged  string
 	row     []cell
@@ -111,8 +112,8 @@ func (s *story) endTable() {
 	s.w.Paragraph(loose)
 }
 
-// writeRows takes the columns from the row with the most cells. A row with
-// fewer has some that reach over several, which only their edges tell.
+// writeRows takes the columns from the row with the most cells. In a row with
+// fewer, some cells span several columns, which only their edges show.
 func (s *story) writeRows() {
 	b := &s.table
 	if b.out == nil {

@@ -35,8 +35,8 @@ type flow struct {
 	// in a space.
 	started, spaced bool
 	keepsBreaks     bool
-	// A link around several paragraphs is written with the first. link is the
-	// latest one in this line, and linked the latest in those before it.
+	// A link around several paragraphs is written only with the first. link is the
+	// latest link in this paragraph, and linked the latest in earlier paragraphs.
 	link, linked string
 }
 
@@ -224,7 +224,7 @@ func (f *flow) container(n *html.Node, style markdown.Style) {
 		f.children(n, style)
 		f.endLine()
 	case n.DataAtom == atom.Button, n.DataAtom == atom.Label, n.DataAtom == atom.A && n.PrevSibling != nil && n.PrevSibling.DataAtom == atom.A:
-		// A style sheet sets these apart.
+		// On screen, a style sheet puts space around these elements.
 		f.space()
 		fallthrough
 	default:

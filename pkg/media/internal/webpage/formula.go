@@ -6,7 +6,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// formula gives MathML as LaTeX: what it was made from, if it says.
+// formula gives MathML as LaTeX, and prefers the LaTeX source if the page has kept
+// it.
 func formula(math *html.Node) string {
 	for n := range math.Descendants() {
 		if n.Data == "annotation" && attribute(n, "encoding") == "application/x-tex" {

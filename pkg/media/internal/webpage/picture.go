@@ -53,8 +53,8 @@ func Drawing(svg []byte, w *markdown.Writer) string {
 	return cmp.Or((&document{w: w}).drawing(root), w.Figure(markdown.Diagram, ""))
 }
 
-// drawing gives the pictures and the labels in an SVG. One with neither is an
-// icon, unless it is large.
+// drawing gives the pictures and the labels in an SVG. A small SVG with neither is
+// taken for an icon, and gives nothing.
 func (d *document) drawing(svg *html.Node) string {
 	const largestIcon = 100
 	var pictures, labels []string

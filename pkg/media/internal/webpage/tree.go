@@ -64,8 +64,9 @@ func isVoid(a atom.Atom) bool {
 	return slices.Contains([]atom.Atom{atom.Br, atom.Img, atom.Hr, atom.Meta, atom.Link, atom.Input, atom.Col, atom.Source, atom.Wbr}, a)
 }
 
-// unnested is the tree of a page that nests deeper than the parser goes, as one
-// does that never closes its <div> or <font>. It keeps the text, line by line.
+// unnested builds a flat tree for a page that nests too deeply for the parser,
+// such as a page that never closes its <div> or <font> tags. It keeps the text,
+// line by line.
 func unnested(page []byte) *html.Node {
 	root := &html.Node{Type: html.DocumentNode}
 	tokens := html.NewTokenizer(bytes.NewReader(page))

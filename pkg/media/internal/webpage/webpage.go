@@ -16,7 +16,8 @@ import (
 	"github.com/attache/attache/pkg/media/text"
 )
 
-// Options says what stands around a page. Its zero value is a page on its own.
+// Options describes the file that holds a page. Its zero value is for a page on
+// its own.
 type Options struct {
 	// Picture finds the Name and Read of the picture at an address, and leaves
 	// them empty if the file does not hold it. It is not asked about data: URLs.
@@ -50,8 +51,8 @@ func Write(page []byte, w *markdown.Writer, options Options) {
 	}
 }
 
-// Decode is [text.Decode] for a page, which may declare its own encoding. One
-// that is stated from outside outranks that.
+// Decode is [text.Decode] for a page, which may declare its own encoding. An
+// encoding that the caller states outranks the page's declaration.
 func Decode(page []byte, stated string) ([]byte, media.Facts) {
 	if stated == "" && !encoded.IsUTF8(page) {
 		const longestHead = 256 << 10

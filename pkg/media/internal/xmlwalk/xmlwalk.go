@@ -22,7 +22,8 @@ const (
 	MaxToken = 32 << 20
 
 	maxAttributes = 1024
-	// maxValue is as much of an attribute as is given. Only inlined images are longer.
+	// maxValue is the length at which an attribute is cut. Only inlined images are
+	// longer.
 	maxValue = 64 << 10
 )
 
@@ -176,14 +177,15 @@ func (x *Walker) next() uint8 {
 		x.chars = bytes.TrimSuffix(bytes.TrimPrefix(token.Bytes, []byte("<![CDATA[")), []byte("]]>"))
 		return gosax.EventText
 	case gosax.EventProcessingInstruction, gosax.EventComment:
-		// Where the tokenizer ends one of these depends on how its input is cut up.
+		// Where the tokenizer ends these malformed tags depends on how its input is cut
+		// up.
 		for _, malformed := range [...]string{"<?>", "<!-->", "<!--->"} {
 			if bytes.HasPrefix(token.Bytes, []byte(malformed)) {
 				x.err = errMismatched
 			}
 		}
 	case gosax.EventDocType:
-		// So does where it ends a DOCTYPE with declarations, which no Office file has.
+		// The same holds for a DOCTYPE with declarations, which no Office file has.
 		if bytes.Contains(token.Bytes[1:], []byte("<")) {
 			x.err = errDeclarations
 		}

@@ -138,7 +138,8 @@ func entries(plc binfile.Bytes, size int) iter.Seq2[span, binfile.Bytes] {
 	}
 }
 
-// within places a stretch that is counted from the start of a part.
+// within turns a span that is counted from the start of a part into a span of the
+// whole text.
 func (d *document) within(part int, s span) span {
 	p := d.parts[part]
 	return span{p.start + s.start, min(p.start+s.end, p.end)}

@@ -10,8 +10,8 @@ import (
 	"github.com/attache/attache/pkg/media/office/internal/odraw"
 )
 
-// drawing is what floats over the text. A shape or a text box is removed once
-// it is written, so that none can hold itself.
+// drawing is what floats over the text. A shape or a text box is removed once it
+// is written, so that one which contains itself cannot cause a loop.
 type drawing struct {
 	canvas odraw.Canvas
 	// anchors are by their positions, shapes and textBoxes by the shapes' ids.
@@ -57,7 +57,7 @@ func (d *document) readDrawings() {
 
 func (d *document) readTextBoxes(which, part int) {
 	for text, box := range entries(d.structure(which), 22) {
-		// The last entry is a spare one, whatever it says.
+		// The last entry is unused, whatever it holds.
 		if _, taken := d.textBoxes[box.U32(14)]; !taken && box.U16(8) == 0 {
 			d.textBoxes[box.U32(14)] = d.within(part, text)
 		}

@@ -26,7 +26,7 @@ type format struct {
 
 type formats []format
 
-// at finds the format at a position, which is not before the last one asked for.
+// at finds the format at a position. Positions must be asked for in rising order.
 func (all *formats) at(position int) format {
 	for ; len(*all) > 0; *all = (*all)[1:] {
 		if f := (*all)[0]; f.end > position {
@@ -49,7 +49,7 @@ func readStyles(rest binfile.Bytes, length int) (paragraphs, runs formats) {
 	for end, scheme := 0, 0; end <= length && len(rest) > 0; {
 		end += rest.Take(4).U32(0)
 		f := takeRunFormat(&rest)
-		// A run keeps only the last four bits of an index that never falls.
+		// A run stores only the last four bits of its index, which never decreases.
 		scheme += (f.scheme - scheme) & 0xF
 		f.end, f.scheme = end, scheme
 		runs = append(runs, f)
@@ -164,7 +164,7 @@ func readSchemes(rest binfile.Bytes) (all map[int]scheme) {
 	return all
 }
 
-// label labels an item that so many others precede.
+// label gives the number of a list's item, given how many items come before it.
 func (s scheme) label(before int) string {
 	first := "1."
 	if forms := strings.Fields("a. A. 1) 1. (i) i) i. I. (a) a) (A) A) (1) 1 (I) I) 1. 1. ①"); s.form < len(forms) {
