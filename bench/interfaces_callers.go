@@ -123,13 +123,8 @@ func (s *server) overHTTP(t trial) trialResult {
 		s.put(record, data)
 		return record.ID
 	}, func(request wire.ExpandRequest) []wire.Item {
-		var answer struct {
-			wire.Expansion
-			wire.StoredExpansion
-		}
-		if post("/v1/expand", request, &answer); answer.ResultURL != "" {
-			check(json.Unmarshal(s.send(http.MethodGet, answer.ResultURL, nil, nil), &answer))
-		}
+		var answer wire.Expansion
+		post("/v1/expand", request, &answer)
 		return answer.Items
 	})
 }

@@ -26,7 +26,7 @@ func TestOnlyProcessIsHeavy(t *testing.T) {
 		linked, err := exec.Command("go", "list", "-deps", project+"functions/"+function).Output()
 		must(t, err)
 		// These work on text that is already stored, or look up names. They decode no file.
-		for _, light := range []string{"excerpt", "excerpt/rank", "excerpt/internal/fold", "table", "charset"} {
+		for _, light := range []string{"excerpt", "excerpt/rank", "excerpt/internal/fold", "table", "charset", "internal/ascii"} {
 			linked = bytes.ReplaceAll(linked, []byte(project+"pkg/media/"+light+"\n"), nil)
 		}
 		banned := never

@@ -26,7 +26,7 @@ func wantCode(t *testing.T, err error, code string) {
 
 func TestImportingItLinksLittleElse(t *testing.T) {
 	out := must(exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".").Output())(t)
-	own := []string{"pkg/client", "pkg/wire", "pkg/media"}
+	own := []string{"pkg/client", "pkg/wire", "pkg/media", "pkg/media/internal/ascii"}
 	// The libraries are for concurrency, a file's type and base64.
 	libraries := []string{"golang.org/x/sync/", "github.com/gabriel-vasile/mimetype", "github.com/segmentio/asm/", "golang.org/x/sys/cpu"}
 	for path := range strings.FieldsSeq(string(out)) {

@@ -2,6 +2,9 @@ package client_test
 
 import (
 	"bytes"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"strings"
 	"testing"
@@ -13,7 +16,6 @@ import (
 func TestLinkedAndInlineGiveTheSameBytes(t *testing.T) {
 	n := newNetwork(t)
 	c := n.client(t, "alice")
-	// Together they are more than Lambda can answer, so the inline answer is stored.
 	req := history(upload(t, c, "a.png", noise(1000)), upload(t, c, "b.png", noise(1001)),
 		upload(t, c, `<"c">.txt`, bytes.Repeat([]byte("\"é\" <b> & \\ \u2028\n"), 2000)))
 	for _, req.Model = range []string{claude, "bedrock/us.anthropic.claude-sonnet-4-6", "openai/gpt-5", "gemini/gemini-2.5-pro", "ollama/gemma3"} {
@@ -25,14 +27,32 @@ func TestLinkedAndInlineGiveTheSameBytes(t *testing.T) {
 		if !bytes.Equal(linked, inline) {
 			t.Errorf("%s: %d bytes linked, and %d other bytes inline", req.Model, len(linked), len(inline))
 		}
-		if req.Model == claude {
-			n.wantCount(t, "GET object", before+1)
-		}
+		n.wantCount(t, "GET object", before)
 	}
 	for _, r := range append(n.requests("GET object"), n.requests("PUT object")...) {
 		if r.Header.Get("Authorization") != "" || r.Header.Get(wire.EncodedUserHeader) != "" {
 			t.Errorf("the bucket was sent %v", r.Header)
 		}
+	}
+}
+
+// On AWS, an answer that is more than Lambda can return is stored in the bucket.
+func TestAStoredAnswerIsFetchedWithoutCredentials(t *testing.T) {
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/v1/expand":
+			fmt.Fprintf(w, `{"result_url":"http://%s/stored"}`, r.Host)
+		case r.Header.Get("Authorization") != "" || r.Header.Get(wire.EncodedUserHeader) != "":
+			t.Errorf("the bucket was sent %v", r.Header)
+		default:
+			fmt.Fprint(w, `{"items":[{"id":"att_1","as":"text","parts":[{"text":"stored"}]}]}`)
+		}
+	}))
+	defer service.Close()
+	c := must(client.New(client.Config{URL: service.URL, APIKey: "key"}))(t).For("alice")
+	expansion := must(c.Expand(t.Context(), history(wire.Attachment{ID: "att_1"})))(t)
+	if part := string(expansion.Items[0].Parts[0]); part != `{"text":"stored"}` {
+		t.Errorf("got %s", part)
 	}
 }
 
