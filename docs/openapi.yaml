@@ -35,7 +35,7 @@ components:
           maxItems: 2000
           type: array
         message:
-          description: The message that carries the files, for the limit on one message.
+          description: Your id for the message that carries the files. All calls with that id count towards max_per_message.
           maxLength: 256
           type: string
         owner:
@@ -50,17 +50,17 @@ components:
       properties:
         delivery:
           $ref: "#/components/schemas/Delivery"
-          description: Only with ?model=.
+          description: How the file would reach the model that ?model= names. Absent without that parameter.
         download_url:
-          description: The original, as a download. Lives 15 minutes.
+          description: Downloads the original. Valid for 15 minutes.
           type: string
         encoding:
-          description: Of a text file that was not UTF-8.
+          description: The encoding of a text file that was not UTF-8.
           type: string
         error:
           $ref: "#/components/schemas/FileError"
         height:
-          description: Of the upright original.
+          description: The original's height in pixels, after its rotation is applied.
           format: int64
           type: integer
         id:
@@ -76,13 +76,13 @@ components:
             - other
           type: string
         library:
-          description: The user's library holds it.
+          description: The file is in the user's library.
           type: boolean
         lines:
           format: int64
           type: integer
         mime:
-          description: From the bytes, not the name.
+          description: The media type, detected from the bytes and not from the name.
           type: string
         name:
           type: string
@@ -97,14 +97,14 @@ components:
             - array
             - "null"
         part_size:
-          description: In place of upload, if the file is resumable.
+          description: The size of each part in bytes. A resumable file has it in place of upload.
           format: int64
           type: integer
         preview_url:
-          description: An image's model copy. Lives 15 minutes.
+          description: The copy of an image that is sent to models. Valid for 15 minutes.
           type: string
         ref:
-          description: What a chat history keeps.
+          description: The reference to store in a chat history.
           type: string
         resized:
           type: boolean
@@ -117,7 +117,7 @@ components:
           format: int64
           type: integer
         sheets:
-          description: The first 200.
+          description: The names of the first 200 sheets.
           items:
             type: string
           type:
@@ -133,17 +133,17 @@ components:
             - rejected
           type: string
         summary:
-          description: One line for a person.
+          description: A one-line description to show to a person.
           type: string
         text_url:
-          description: The whole extracted text, in UTF-8. Lives 15 minutes.
+          description: The whole extracted text, in UTF-8. Valid for 15 minutes.
           type: string
         thumbnail_url:
-          description: An image at no more than 256 pixels. Lives 15 minutes.
+          description: An image's thumbnail, at most 256 pixels on each side. Valid for 15 minutes.
           type: string
         upload:
           $ref: "#/components/schemas/Upload"
-          description: Only in the answer that creates the record, and only if the bytes are needed.
+          description: The request that uploads the bytes. Present only in the response that creates the record, and only if the bytes are needed.
         warnings:
           items:
             $ref: "#/components/schemas/Warning"
@@ -151,11 +151,11 @@ components:
             - array
             - "null"
         width:
-          description: Of the upright original.
+          description: The original's width in pixels, after its rotation is applied.
           format: int64
           type: integer
         working:
-          description: "What engines are doing with the file: reading_text, describing, transcribing or converting. It can be sent meanwhile. Only in the answer to a get."
+          description: "What engines are doing with the file: reading_text, describing, transcribing or converting. The file can be sent meanwhile. Present only in the response to a GET of one file."
           items:
             type: string
           type:
@@ -174,7 +174,7 @@ components:
             $ref: "#/components/schemas/Attachment"
           type: array
         missing:
-          description: The ids that a fork named, and that no longer exist.
+          description: "When a forked conversation attaches a whole history: the ids whose files no longer exist."
           items:
             type: string
           type:
@@ -195,7 +195,7 @@ components:
             - utf-8
           type: string
         pointers:
-          description: JSON pointers into the answer, each to a string.
+          description: JSON pointers into the response, each to a string.
           items:
             type: string
           type: array
@@ -207,7 +207,7 @@ components:
         suffix:
           type: string
         url:
-          description: Fetched without credentials. Lives 15 minutes.
+          description: Fetch it without credentials. Valid for 15 minutes.
           type: string
       required:
         - sha256
@@ -235,7 +235,7 @@ components:
           maxLength: 256
           type: string
         encoding:
-          description: The encoding of a text file, such as windows-1250, in place of a guess.
+          description: The encoding of a text file, such as windows-1250. Without it, the encoding is detected.
           maxLength: 64
           type: string
         fallbacks:
@@ -246,7 +246,7 @@ components:
             - array
             - "null"
         library:
-          description: The user's library holds the file, so that it outlives its conversations. Backends, and tokens minted with library.
+          description: Puts the file in the user's library, so that it outlives its conversations. Only backends, and tokens created with library, may set it.
           type: boolean
         model:
           description: Refuse the file if this model could not use it in any form.
@@ -257,15 +257,15 @@ components:
           minLength: 1
           type: string
         request_id:
-          description: A random value. A repeat with the same one gets the same record, with a fresh upload URL.
+          description: A random value. A repeated call with the same value gets the same record, with a fresh upload URL.
           maxLength: 128
           minLength: 16
           type: string
         resumable:
-          description: The bytes go in parts, so that a broken link loses only those under way.
+          description: Upload the bytes in parts, so that a dropped connection loses only the parts in progress.
           type: boolean
         retain_days:
-          description: Backends only. Days to keep the file after its last use. With 0 it does not expire once sent, but still goes with the last conversation that holds it.
+          description: Backends only. Days to keep the file after its last use. With 0, a sent file does not expire, but it is still deleted with the last conversation that it is attached to.
           format: int64
           maximum: 36500
           minimum: 0
@@ -301,7 +301,7 @@ components:
           description: Why the model gets less than the whole file.
           type: string
         reason_code:
-          description: A stable code for the chief cause in reason.
+          description: A stable code for the main cause in reason.
           type: string
         tokens:
           format: int64
@@ -323,7 +323,7 @@ components:
           minLength: 1
           type: string
         degrade:
-          description: "Send no media: text where a file has it, else a note."
+          description: Send no images, PDFs, audio or video. Each file is sent as text if it has any, and otherwise as a note.
           enum:
             - text
           type: string
@@ -363,7 +363,7 @@ components:
             - on_demand
           type: string
         model:
-          description: host/model
+          description: The model's name, as host/model.
           maxLength: 2048
           minLength: 1
           type: string
@@ -384,10 +384,10 @@ components:
           minimum: 0
           type: integer
         strict:
-          description: Fail instead of degrading.
+          description: Fail with would_degrade instead of sending a reduced form of a file.
           type: boolean
         verify:
-          description: The sha256 of each blob of an earlier answer that was missing or did not match. The service reads those itself, and a file that has lost one becomes a note.
+          description: The sha256 of each blob of an earlier response that was missing or did not match its hash. The service checks those blobs itself, and sends a note for a file whose blob is lost.
           items:
             type: string
           type:
@@ -405,7 +405,7 @@ components:
       additionalProperties: false
       properties:
         blobs:
-          description: "With linked delivery: the values that were left out."
+          description: "With linked delivery: the large values that were left out of the parts, to be downloaded."
           items:
             $ref: "#/components/schemas/Blob"
           type:
@@ -423,7 +423,7 @@ components:
             $ref: "#/components/schemas/Item"
           type: array
         num_ctx:
-          description: "For Ollama: send it in options."
+          description: "For Ollama: the context size to send as options.num_ctx."
           format: int64
           type: integer
         prefixes:
@@ -431,9 +431,9 @@ components:
             $ref: "#/components/schemas/Prefix"
           type: array
         request_fields:
-          description: "For Ollama: members to add to the request, which make an overflow an error instead of a loss."
+          description: "For Ollama: fields to add to the request. They make Ollama return an error when the context overflows, instead of silently dropping messages."
         tool_choice:
-          description: "With mode on_demand: makes the model read a new file first."
+          description: "With mode on_demand: the tool choice to send, which makes the model read a new file first."
         usage:
           $ref: "#/components/schemas/Usage"
         warnings:
@@ -491,14 +491,14 @@ components:
         id:
           type: string
         parts:
-          description: They go into the message, or the tool result, as they are.
+          description: Put these parts into the message or the tool result, unchanged.
           items: {}
           type: array
         reason:
           description: Why the model gets less than the whole file.
           type: string
         reason_code:
-          description: A stable code for the chief cause in reason.
+          description: A stable code for the main cause in reason.
           type: string
         tokens:
           format: int64
@@ -533,7 +533,7 @@ components:
           minimum: 1
           type: integer
         image_pixels:
-          description: The long edge.
+          description: The longest side of an image, in pixels.
           format: int64
           minimum: 1
           type: integer
@@ -567,7 +567,7 @@ components:
           description: A line for the system prompt.
           type: string
         known:
-          description: False when the model got the cautious profile.
+          description: False if the model is unknown, in which case conservative limits are assumed.
           type: boolean
         limits:
           $ref: "#/components/schemas/Limits"
@@ -576,7 +576,7 @@ components:
         read_tool:
           description: The read_attachment tool's definition, in this format.
         warnings:
-          description: Says so when the profile is a guess.
+          description: Present when the model's abilities or limits are a guess.
           items:
             $ref: "#/components/schemas/Warning"
           type:
@@ -618,10 +618,10 @@ components:
         headers:
           additionalProperties:
             type: string
-          description: Send each unchanged.
+          description: Send each header unchanged.
           type: object
         number:
-          description: From 1.
+          description: The first part is number 1.
           format: int64
           type: integer
         offset:
@@ -631,7 +631,7 @@ components:
           format: int64
           type: integer
         url:
-          description: Takes a PUT of exactly size bytes. Lives 15 minutes.
+          description: Takes a PUT of exactly size bytes. Valid for 15 minutes.
           type: string
       required:
         - number
@@ -667,7 +667,7 @@ components:
       additionalProperties: false
       properties:
         code:
-          description: "Stable: branch on this."
+          description: A stable code for programs to branch on.
           type: string
         detail:
           type: string
@@ -690,16 +690,16 @@ components:
       additionalProperties: false
       properties:
         id:
-          description: "An id, with or without the attachment: prefix. With a search, * is all earlier files."
+          description: "An id, with or without the attachment: prefix. In a search, * means all earlier files."
         in:
-          description: after_tool_result is a user's message that follows tool results with no reply between.
+          description: Where the reference is. after_tool_result means a user's message that follows tool results, with no reply from the model in between.
           enum:
             - message
             - tool_result
             - after_tool_result
           type: string
         owner:
-          description: The user whose file it is, if not the caller's. Take it from your own record of the message, never from a browser. A read needs none.
+          description: The user whose file it is, if not the caller's. Take it from your own record of the message, never from a browser. A read needs no owner.
           maxLength: 1024
           type: string
         read:
@@ -714,7 +714,7 @@ components:
       additionalProperties: false
       properties:
         result_url:
-          description: The answer, to be fetched without credentials.
+          description: The URL of the full response. Fetch it without credentials.
           type: string
       required:
         - result_url
@@ -739,7 +739,7 @@ components:
           maxLength: 256
           type: string
         kinds:
-          description: The only kinds that it may upload.
+          description: The only kinds of file that the token may upload.
           items:
             enum:
               - image
@@ -757,19 +757,19 @@ components:
           description: Lets the token add files to the user's library, and delete them.
           type: boolean
         max_file_mb:
-          description: The largest file. The service's own limits hold too.
+          description: The largest file that the token may upload. The service's own limits still apply.
           format: int64
           maximum: 100000000
           minimum: 1
           type: integer
         stored_mb:
-          description: The token uploads nothing that would take the user's files above this.
+          description: "A storage quota: the token cannot upload a file that would take the user's total above it."
           format: int64
           maximum: 100000000
           minimum: 1
           type: integer
         ttl_seconds:
-          description: 900 unless given.
+          description: The token's lifetime. The default is 900.
           format: int64
           maximum: 86400
           minimum: 1
@@ -781,7 +781,7 @@ components:
         headers:
           additionalProperties:
             type: string
-          description: Send each unchanged. The body must have the declared size.
+          description: Send each header unchanged. The body must have the declared size.
           type: object
         method:
           type: string
@@ -824,7 +824,7 @@ components:
       additionalProperties: false
       properties:
         bytes:
-          description: The sum of their sizes.
+          description: The total size of the files.
           format: int64
           type: integer
         files:

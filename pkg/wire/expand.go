@@ -49,7 +49,7 @@ const (
 	DeliveryLinked  = "linked"
 )
 
-// AllFiles is the id with which a read searches all the files that stand before it.
+// AllFiles is the id with which a read searches all the files earlier in the history.
 const AllFiles = "*"
 
 // ReadToolName is the name of the tool with which a model reads more.
@@ -57,7 +57,7 @@ const ReadToolName = "read_attachment"
 
 // ExpandRequest lists the references of a whole history, in order.
 type ExpandRequest struct {
-	Model        string   `json:"model" minLength:"1" maxLength:"2048" doc:"host/model"`
+	Model        string   `json:"model" minLength:"1" maxLength:"2048" doc:"The model's name, as host/model."`
 	Conversation string   `json:"conversation" minLength:"1" maxLength:"256"`
 	Refs         []Ref    `json:"refs" maxItems:"2000"`
 	Format       Format   `json:"format,omitempty" enum:"anthropic,bedrock-converse,openai-responses,openai-chat,gemini,ollama"`
@@ -68,27 +68,27 @@ type ExpandRequest struct {
 	Vision       bool     `json:"vision,omitempty" doc:"States that a self-hosted model sees images."`
 	Citations    *bool    `json:"citations,omitempty" doc:"False turns citations off. Claude on Converse then gets a PDF's text, and images of the pages that have none."`
 	Detail       string   `json:"detail,omitempty" enum:"auto,high"`
-	Degrade      string   `json:"degrade,omitempty" enum:"text" doc:"Send no media: text where a file has it, else a note."`
-	Strict       bool     `json:"strict,omitempty" doc:"Fail instead of degrading."`
+	Degrade      string   `json:"degrade,omitempty" enum:"text" doc:"Send no images, PDFs, audio or video. Each file is sent as text if it has any, and otherwise as a note."`
+	Strict       bool     `json:"strict,omitempty" doc:"Fail with would_degrade instead of sending a reduced form of a file."`
 	ReadTool     bool     `json:"read_tool,omitempty" doc:"The model has the read_attachment tool."`
 	Mode         string   `json:"mode,omitempty" enum:"eager,on_demand"`
 	Delivery     string   `json:"delivery,omitempty" enum:"inline,linked"`
-	Verify       []string `json:"verify,omitempty" doc:"The sha256 of each blob of an earlier answer that was missing or did not match. The service reads those itself, and a file that has lost one becomes a note."`
+	Verify       []string `json:"verify,omitempty" doc:"The sha256 of each blob of an earlier response that was missing or did not match its hash. The service checks those blobs itself, and sends a note for a file whose blob is lost."`
 }
 
 // Ref is one mention of a file.
 type Ref struct {
-	ID    string `json:"id" doc:"An id, with or without the attachment: prefix. With a search, * is all earlier files."`
+	ID    string `json:"id" doc:"An id, with or without the attachment: prefix. In a search, * means all earlier files."`
 	Turn  int    `json:"turn" required:"false" minimum:"0" doc:"The zero-based index of the message that carries the reference."`
-	In    string `json:"in,omitempty" enum:"message,tool_result,after_tool_result" doc:"after_tool_result is a user's message that follows tool results with no reply between."`
-	Owner string `json:"owner,omitempty" maxLength:"1024" doc:"The user whose file it is, if not the caller's. Take it from your own record of the message, never from a browser. A read needs none."`
+	In    string `json:"in,omitempty" enum:"message,tool_result,after_tool_result" doc:"Where the reference is. after_tool_result means a user's message that follows tool results, with no reply from the model in between."`
+	Owner string `json:"owner,omitempty" maxLength:"1024" doc:"The user whose file it is, if not the caller's. Take it from your own record of the message, never from a browser. A read needs no owner."`
 	// Read is untyped because a model writes it: a mistake in it must become
 	// a note, not a failed call.
 	Read map[string]any `json:"read,omitzero" doc:"The read_attachment arguments other than id: search, outline, pages, lines, sheet, find, sql, crop, as, member, figure."`
 }
 
-// UnmarshalJSON takes an id and a read of any type, since a model wrote them.
-// What is not an object becomes an argument that the plan does not know.
+// UnmarshalJSON takes an id and a read of any type, since a model wrote them. A read that is
+// not an object becomes an unknown argument, which the model is then told about.
 func (r *Ref) UnmarshalJSON(data []byte) error {
 	var loose struct {
 		ID, Read  any
@@ -115,14 +115,14 @@ type Budget struct {
 	Bytes  *int64 `json:"bytes,omitempty" minimum:"1"`
 }
 
-// Limits are a model's limits for one whole request. One that is absent is not
-// limited or, in a request, not overridden.
+// Limits are a model's limits for one whole request. A nil field means no limit or, in a
+// request, that the model's profile applies.
 type Limits struct {
 	ContextTokens *int   `json:"context_tokens,omitempty" minimum:"1"`
 	RequestBytes  *int64 `json:"request_bytes,omitempty" minimum:"1"`
 	Images        *int   `json:"images,omitempty" minimum:"0"`
 	ImageBytes    *int64 `json:"image_bytes,omitempty" minimum:"1"`
-	ImagePixels   *int   `json:"image_pixels,omitempty" minimum:"1" doc:"The long edge."`
+	ImagePixels   *int   `json:"image_pixels,omitempty" minimum:"1" doc:"The longest side of an image, in pixels."`
 	Documents     *int   `json:"documents,omitempty" minimum:"0"`
 	DocumentBytes *int64 `json:"document_bytes,omitempty" minimum:"1"`
 	Pages         *int   `json:"pages,omitempty" minimum:"0"`
@@ -137,24 +137,24 @@ type Expansion struct {
 	Inserts  []Insert `json:"inserts" nullable:"false"`
 	Prefixes []Prefix `json:"prefixes" nullable:"false"`
 	Usage    Usage    `json:"usage"`
-	// Warnings tell of the request as a whole, such as an unknown model.
+	// Warnings are about the request as a whole, such as an unknown model.
 	Warnings      []media.Warning `json:"warnings,omitempty"`
-	NumCtx        int             `json:"num_ctx,omitempty" doc:"For Ollama: send it in options."`
-	RequestFields json.RawMessage `json:"request_fields,omitempty" doc:"For Ollama: members to add to the request, which make an overflow an error instead of a loss."`
-	ToolChoice    json.RawMessage `json:"tool_choice,omitempty" doc:"With mode on_demand: makes the model read a new file first."`
-	Blobs         []Blob          `json:"blobs,omitempty" doc:"With linked delivery: the values that were left out."`
+	NumCtx        int             `json:"num_ctx,omitempty" doc:"For Ollama: the context size to send as options.num_ctx."`
+	RequestFields json.RawMessage `json:"request_fields,omitempty" doc:"For Ollama: fields to add to the request. They make Ollama return an error when the context overflows, instead of silently dropping messages."`
+	ToolChoice    json.RawMessage `json:"tool_choice,omitempty" doc:"With mode on_demand: the tool choice to send, which makes the model read a new file first."`
+	Blobs         []Blob          `json:"blobs,omitempty" doc:"With linked delivery: the large values that were left out of the parts, to be downloaded."`
 }
 
 // StoredExpansion stands in for an Expansion that is too large for Lambda.
 type StoredExpansion struct {
-	ResultURL string `json:"result_url" doc:"The answer, to be fetched without credentials."`
+	ResultURL string `json:"result_url" doc:"The URL of the full response. Fetch it without credentials."`
 }
 
 // Item answers one Ref.
 type Item struct {
 	ID string `json:"id"`
 	Delivery
-	Parts []json.RawMessage `json:"parts" nullable:"false" doc:"They go into the message, or the tool result, as they are."`
+	Parts []json.RawMessage `json:"parts" nullable:"false" doc:"Put these parts into the message or the tool result, unchanged."`
 }
 
 // Insert holds whole messages to place after a turn's tool results.
@@ -169,7 +169,7 @@ type Prefix struct {
 	Hash string `json:"hash"`
 }
 
-// Usage is what the attachments take of the request, and what they may take.
+// Usage is how many tokens and bytes the attachments use, and the most that they may use.
 type Usage struct {
 	Tokens    int                `json:"tokens"`
 	Bytes     int64              `json:"bytes"`
@@ -189,8 +189,8 @@ const (
 type Blob struct {
 	SHA256   string   `json:"sha256"`
 	Size     int64    `json:"size"`
-	URL      string   `json:"url" doc:"Fetched without credentials. Lives 15 minutes."`
-	Pointers []string `json:"pointers" nullable:"false" doc:"JSON pointers into the answer, each to a string."`
+	URL      string   `json:"url" doc:"Fetch it without credentials. Valid for 15 minutes."`
+	Pointers []string `json:"pointers" nullable:"false" doc:"JSON pointers into the response, each to a string."`
 	Encoding string   `json:"encoding" enum:"base64,utf-8"`
 	Suffix   string   `json:"suffix,omitempty"`
 }

@@ -156,7 +156,7 @@ func fetchOnce(ctx context.Context, blobs []Blob, fetch func(context.Context, Bl
 	return content, group.Wait()
 }
 
-// span is a stretch of finished JSON, and the blob, if any, that follows it.
+// span is a piece of finished JSON, and the blob, if any, that follows it.
 type span struct {
 	json []byte
 	blob *Blob
@@ -197,8 +197,8 @@ func (b *Blob) appendEncoded(dst, data []byte) []byte {
 	return appendEscaped(dst, data)
 }
 
-// appendBase64 uses vector instructions: with the standard encoder, this is a
-// third of an inline call.
+// appendBase64 uses vector instructions: the standard encoder would take a third of the time
+// of an expand call with inline delivery.
 func appendBase64(dst, data []byte) []byte {
 	start, size := len(dst), base64.StdEncoding.EncodedLen(len(data))
 	dst = slices.Grow(dst, size)[:start+size]
@@ -227,7 +227,7 @@ func (e *Expansion) inlineSpans() ([]span, error) {
 
 // split encodes the Expansion, and cuts it at the gaps.
 func (e *Expansion) split(gaps map[*json.RawMessage][]gap) ([]span, error) {
-	// The frame is the answer with a one-byte placeholder for each raw value.
+	// The frame is the whole response with a one-byte placeholder for each raw value.
 	type hole struct {
 		end  int
 		part *json.RawMessage

@@ -10,8 +10,8 @@ import (
 type Model struct {
 	Name          string          `json:"name"`
 	Format        Format          `json:"format"`
-	Known         bool            `json:"known" doc:"False when the model got the cautious profile."`
-	Warnings      []media.Warning `json:"warnings,omitempty" doc:"Says so when the profile is a guess."`
+	Known         bool            `json:"known" doc:"False if the model is unknown, in which case conservative limits are assumed."`
+	Warnings      []media.Warning `json:"warnings,omitempty" doc:"Present when the model's abilities or limits are a guess."`
 	AcceptedMedia []AcceptedMedia `json:"accepted_media" nullable:"false"`
 	Limits        Limits          `json:"limits"`
 	ReadTool      json.RawMessage `json:"read_tool" doc:"The read_attachment tool's definition, in this format."`
@@ -32,7 +32,7 @@ type ModelList struct {
 	Models []ModelName `json:"models" nullable:"false"`
 }
 
-// ModelName is an example of the names that one profile covers.
+// ModelName names one model, as an example of a family of models that share their limits.
 type ModelName struct {
 	Name  string `json:"name"`
 	Label string `json:"label"`

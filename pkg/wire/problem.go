@@ -25,7 +25,7 @@ const (
 type Problem struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
-	Code   string `json:"code" doc:"Stable: branch on this."`
+	Code   string `json:"code" doc:"A stable code for programs to branch on."`
 	Detail string `json:"detail"`
 	// RetryAfter repeats the Retry-After header, which a direct invocation
 	// of the function does not have.

@@ -13,13 +13,13 @@ import (
 const (
 	// readAhead is how many bytes of blobs a stream holds at once.
 	readAhead = 16 << 20
-	// base64Chunk is a multiple of 3, so that only the last one is padded.
+	// base64Chunk is a multiple of 3, so that only the last chunk is padded.
 	base64Chunk = 3 << 16
 )
 
-// WriteInlineJSON writes the bytes of AppendInlineJSON, in memory that does not
-// grow with their number: it holds 16 MiB of blobs, or a single larger one. So
-// it calls fetch for every pointer, and not once for each hash.
+// WriteInlineJSON writes the bytes of AppendInlineJSON, in bounded memory: it holds 16 MiB of
+// blobs, or a single larger one. So it calls fetch for every pointer, and not once for each
+// hash.
 func (e *Expansion) WriteInlineJSON(ctx context.Context, w io.Writer, fetch func(context.Context, Blob) ([]byte, error)) error {
 	spans, err := e.inlineSpans()
 	if err != nil {
@@ -71,8 +71,8 @@ func (e *Expansion) InlineSize(ctx context.Context, fetch func(context.Context, 
 	return size, err
 }
 
-// fetchInOrder gives use each span with its blob's bytes, while it fetches
-// those that come next.
+// fetchInOrder calls use for each span in order, with its blob's bytes, and meanwhile fetches
+// the next blobs.
 func fetchInOrder(ctx context.Context, spans []span, fetch func(context.Context, Blob) ([]byte, error), use func(span, []byte) error) error {
 	room := semaphore.NewWeighted(readAhead)
 	share := func(b *Blob) int64 { return min(max(b.Size, readAhead/parallelFetches), readAhead) }
