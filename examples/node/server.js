@@ -82,7 +82,7 @@ async function route(request) {
   /** @type {(path: string) => Promise<Buffer>} */
   const own = (path) => readFile(new URL(path, import.meta.url));
 
-  // Another site cannot send this type without leave, which is never given.
+  // Another site can send this content type only after a CORS preflight, which this server refuses.
   if (method === "POST" && headers["content-type"] === "application/json") {
     const body = /** @type {any} */ (await json(request));
     if (url === "/token") return asJson(await user.token({ conversation: body.conversation }));
@@ -104,7 +104,8 @@ const server = createServer(async (request, response) => {
     else response.writeHead(404).end();
   } catch (error) {
     console.error(error);
-    // Attaché's messages are written for a person. Any other may tell of the server's insides.
+    // Attaché's messages are written for a person. Any other error may reveal the server's
+    // internals.
     const cause = error instanceof AttacheError ? error.message : "No reply came. Try again.";
     response.writeHead(500, { "Content-Type": "text/plain" }).end(cause);
   }

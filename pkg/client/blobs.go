@@ -28,13 +28,13 @@ func (c *Client) fill(ctx context.Context, req wire.ExpandRequest, expansion *wi
 		mu.Lock()
 		defer mu.Unlock()
 		doubted = append(doubted, blob.SHA256)
-		return nil, nil // go on, so that one more call settles them all
+		return nil, nil // continue, so that one more call verifies all the bad blobs
 	})
 	return doubted, err
 }
 
-// fetchBlob takes a wrong hash for a fault of the transfer, and tries again, if
-// the object is known to be sound.
+// fetchBlob treats a wrong hash as a transfer error, and retries, if the service has verified
+// that the object is sound.
 func (c *Client) fetchBlob(ctx context.Context, key cacheKey, blob wire.Blob, sound bool) ([]byte, error) {
 	if data, ok := c.cache.get(key); ok {
 		return data, nil

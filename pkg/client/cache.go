@@ -5,11 +5,12 @@ import (
 	"sync"
 )
 
-// cacheKey includes the user, or a quick turn would tell one user that another
+// cacheKey includes the user. Otherwise a fast response would reveal to one user that another
 // has the same file.
 type cacheKey struct {
 	user, sha256 string
-	// shared marks content that came with other owners' files, and may be anyone's.
+	// shared marks content from a request that named other owners. It may belong to any of
+	// them, so erasing any user drops it.
 	shared bool
 }
 

@@ -18,7 +18,7 @@ func (c *Client) CreateToken(ctx context.Context, req wire.TokenRequest) (token 
 	return token, err
 }
 
-// Create announces a file, for a caller that sends the bytes itself. Most want
+// Create makes a file's record, for a caller that uploads the bytes itself. Most callers want
 // [Client.Upload].
 func (c *Client) Create(ctx context.Context, req wire.CreateRequest) (file wire.Attachment, err error) {
 	req.RequestID = cmp.Or(req.RequestID, rand.Text())
@@ -26,8 +26,8 @@ func (c *Client) Create(ctx context.Context, req wire.CreateRequest) (file wire.
 	return file, asRejection(err)
 }
 
-// Parts returns what is missing of a file that was created as resumable. Once
-// nothing is, the call completes the upload.
+// Parts returns the missing parts of a file that was created as resumable. Once none is
+// missing, the call completes the upload.
 func (c *Client) Parts(ctx context.Context, id string) ([]wire.Part, error) {
 	var list wire.PartList
 	err := c.call(ctx, http.MethodPost, attachmentPath(id)+"/parts", nil, &list)
@@ -72,8 +72,8 @@ func (c *Client) Delete(ctx context.Context, id string) error {
 	return c.call(ctx, http.MethodDelete, attachmentPath(id), nil, nil)
 }
 
-// Attach holds files for a conversation, and returns their records. Call it
-// when a message is sent, and for the files of a fork.
+// Attach attaches files to a conversation, and returns their records. Call it when a message
+// is sent, and for the files of a forked conversation.
 func (c *Client) Attach(ctx context.Context, conversation string, req wire.AttachRequest) ([]wire.Attachment, error) {
 	var list wire.AttachmentList
 	err := c.call(ctx, http.MethodPost, conversationPath(conversation)+"/attachments", req, &list)
@@ -130,12 +130,13 @@ func (c *Client) Usage(ctx context.Context) (usage wire.UserUsage, err error) {
 	return usage, err
 }
 
-// DeleteConversation removes the files, of every owner, that nothing else holds.
+// DeleteConversation deletes a conversation's files, of every owner, except those that are in
+// another conversation or in a library.
 func (c *Client) DeleteConversation(ctx context.Context, conversation string) error {
 	return c.call(ctx, http.MethodDelete, conversationPath(conversation), nil, nil)
 }
 
-// DeleteUser erases all that the user has, in the service and in this cache.
+// DeleteUser erases all that the user has, in the service and in the client's cache.
 func (c *Client) DeleteUser(ctx context.Context) error {
 	defer c.cache.forget(c.user)
 	return c.call(ctx, http.MethodDelete, "/v1/user", nil, nil)

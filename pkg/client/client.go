@@ -35,20 +35,20 @@ type Config struct {
 	// Token, in place of APIKey, gets a short-lived token from a backend. It
 	// is called for the first request, and again when the token has expired.
 	Token func(context.Context) (string, error)
-	// Invoke, if set, carries Expand in place of HTTP. A client that only
-	// expands then needs none of the above.
+	// Invoke, if set, makes Expand invoke the Lambda function instead of using HTTP. A client
+	// that only expands then needs none of the fields above.
 	Invoke Invoker
 
 	// HTTPClient is optional. Its redirect policy is ignored: a redirect could
 	// carry the credential away, so none is followed.
 	HTTPClient *http.Client
-	// Attempts is how often a failing request is tried; 6 unless given.
+	// Attempts is how many times a failing request is tried. The default is 6.
 	Attempts int
-	// ResumeDir, if set, is a folder in which unfinished uploads are noted, so
-	// that a later process goes on with them.
+	// ResumeDir, if set, is a folder in which unfinished uploads are recorded, so that a later
+	// process can resume them.
 	ResumeDir string
-	// CacheBytes bounds the file content that is kept in memory between turns;
-	// 128 MiB unless given, and none if negative.
+	// CacheBytes bounds the file content that is kept in memory between turns. The default is
+	// 128 MiB, and a negative value turns the cache off.
 	CacheBytes int64
 }
 
@@ -92,9 +92,9 @@ func New(config Config) (*Client, error) {
 	}, nil
 }
 
-// For returns a Client whose calls are confined to one end user, named by the
-// backend's own id. It is cheap, and shares c's connections and cache. A token
-// names its user already, so a Client with one needs no For.
+// For returns a Client whose calls are confined to one end user, named by the backend's own
+// id. It is cheap, and shares c's connections and cache. A token names its user already, so a
+// Client that uses a token does not need For.
 func (c *Client) For(user string) *Client {
 	confined := *c
 	confined.user = user

@@ -18,7 +18,7 @@ type content struct {
 }
 
 func openContent(ctx context.Context, r io.Reader) (*content, error) {
-	// No service takes more, so there is no use in reading more.
+	// No service accepts a larger file, so reading further would be wasted.
 	largest := media.DefaultLimits().Largest()
 	section, ok := rereadable(r)
 	if !ok {

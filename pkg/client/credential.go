@@ -20,7 +20,7 @@ func newCredential(apiKey string, renew func(context.Context) (string, error)) *
 	return c
 }
 
-// get returns the credential, renewed if it is still the one that expired.
+// get returns the credential, and renews it first if it is empty or equals expired.
 func (c *credential) get(ctx context.Context, expired string) (string, error) {
 	var value string
 	select {

@@ -103,7 +103,7 @@ func (c *Client) invokeExpand(ctx context.Context, req wire.ExpandRequest, answe
 func ReadRef(turn int, arguments []byte) wire.Ref {
 	var read map[string]any
 	if json.Unmarshal(arguments, &read) != nil || read == nil {
-		read = map[string]any{} // never nil: that would be a plain reference, which any id satisfies
+		read = map[string]any{} // never nil: that would attach whichever file the model named
 	}
 	id, _ := read["id"].(string)
 	delete(read, "id")

@@ -16,14 +16,14 @@ import (
 )
 
 const (
-	// parallelParts also bounds what a broken link wastes.
+	// parallelParts also bounds the bytes that a dropped connection wastes.
 	parallelParts = 3
-	// longestStall ends a transfer over a link that died without a word.
+	// longestStall ends a transfer over a connection that died silently.
 	longestStall = 90 * time.Second
 )
 
 var (
-	errStalled   = brokenTransfer{errors.New("the transfer stood still")}
+	errStalled   = brokenTransfer{errors.New("the transfer stalled")}
 	errNotStored = brokenTransfer{errors.New("the bucket did not keep the bytes")}
 )
 
@@ -34,8 +34,8 @@ type transfer struct {
 	progress *progress
 }
 
-// whole sends a file in one request. Before each repeat it announces the file
-// again, which renews the URL, or shows that only the answer was lost.
+// whole sends a file in one request. Before each repeat it calls Create again, which renews
+// the URL, or shows that the bytes arrived and only the response was lost.
 func (t transfer) whole(ctx context.Context, req wire.CreateRequest, file wire.Attachment) error {
 	c := t.client
 	var announcing error
@@ -90,7 +90,7 @@ func (t transfer) inParts(ctx context.Context, id string) error {
 	return nil
 }
 
-// putParts begins no more parts after a failure, but lets those under way end.
+// putParts starts no more parts after a failure, but lets those in progress finish.
 func (t transfer) putParts(ctx context.Context, parts []wire.Part) error {
 	stored := t.content.Size()
 	for _, part := range parts {
@@ -152,8 +152,8 @@ type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
-// progress guards the caller's function from parts that go side by side, and from
-// net/http, which may read a body after its request has failed.
+// progress protects the caller's callback from concurrent calls by parallel parts, and from
+// late calls by net/http, which may read a body after its request has failed.
 type progress struct {
 	mu     sync.Mutex
 	report func(sent, total int64)
@@ -164,7 +164,8 @@ type progress struct {
 	sentAll bool
 }
 
-// from starts a try with some bytes stored, and returns its counter.
+// from starts an attempt with sent bytes already stored, and returns the function that counts
+// further bytes.
 func (p *progress) from(sent int64) func(more int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -22,8 +22,8 @@ import (
 // from something other than the service, such as a proxy or the bucket.
 const CodeUnexpectedAnswer = "unexpected_answer"
 
-// call makes one API call, with retries. A nil in sends no body, and a nil out
-// ignores the answer's.
+// call makes one API call, with retries. A nil in sends no body, and a nil out ignores the
+// response's body.
 func (c *Client) call(ctx context.Context, method, path string, in, out any) error {
 	if c.base == "" {
 		return errors.New("this call needs the service's URL")
@@ -120,7 +120,7 @@ func (c *Client) send(req *http.Request) ([]byte, error) {
 }
 
 func readProblem(resp *http.Response) *wire.Problem {
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // the status speaks for a body that is cut short
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // the status is enough if the body is cut short
 	problem := &wire.Problem{}
 	if json.Unmarshal(body, problem) != nil || problem.Code == "" {
 		problem = foreignProblem(resp, body)
@@ -140,7 +140,7 @@ func foreignProblem(resp *http.Response, body []byte) *wire.Problem {
 	}
 	code := CodeUnexpectedAnswer
 	switch status := resp.StatusCode; {
-	// API Gateway's own throttle, and its answer when Lambda has no function free.
+	// API Gateway's own throttle, and its answer when Lambda has no concurrency free.
 	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable && cause.Message == "Service Unavailable":
 		code = wire.CodeNotReady
 	case status >= http.StatusInternalServerError, status == http.StatusRequestTimeout, cause.Code == "RequestTimeout":

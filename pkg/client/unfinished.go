@@ -68,7 +68,7 @@ func (u *unfinished) begin(key string) (requestID string, end func(resumable boo
 	}
 }
 
-// recall returns the id that another process has left, or leaves a new one.
+// recall returns the id that an earlier process saved, or else saves a new id.
 func (u *unfinished) recall(key string) string {
 	id := rand.Text()
 	if u.dir == "" {

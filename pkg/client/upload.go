@@ -49,8 +49,8 @@ const largestPlain = 32_000_000
 // this user has already are not sent again. A refused file's record comes back
 // with a [*RejectedError], and has no id if it was refused at once.
 //
-// After any other error, call it again with the same file and options: it goes
-// on from what has arrived, and stores nothing twice.
+// After any other error, call it again with the same file and options: it resumes from the
+// bytes that have arrived, and stores nothing twice.
 //
 // A reader that cannot seek is first copied to a temporary file.
 func (c *Client) Upload(ctx context.Context, name string, r io.Reader, options UploadOptions) (wire.Attachment, error) {
@@ -88,7 +88,7 @@ func (c *Client) upload(ctx context.Context, req wire.CreateRequest, content *io
 	case err != nil:
 		return wire.Attachment{}, err
 	case file.PartSize > 0:
-		// Some minutes, which a server needs to restart and a link to come back.
+		// These attempts last some minutes: enough for a server to restart, or a network to come back.
 		c = c.withAttempts(3 * c.attempts)
 		err = transfer{c, content, progress}.inParts(ctx, file.ID)
 	case file.Upload != nil:

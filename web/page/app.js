@@ -23,7 +23,7 @@ import {
 import { Transcript } from "./transcript.js";
 import { button, explain, find } from "./trouble.js";
 
-// One that takes images and PDFs and one that takes neither, so that the columns differ.
+// One model takes images and PDFs and the other takes neither, so that the columns differ.
 const FIRST_CHOICES = { models: ["anthropic/claude-sonnet-4-6", "ollama/qwen3"], readTool: true };
 
 /** Plays both sides of a chat app: the browser with its composer, and the backend. */
@@ -94,7 +94,7 @@ export class App {
     return this.#open(session);
   }
 
-  /** @param {number[]} columns Those whose model or tool has changed. */
+  /** @param {number[]} columns The columns whose model or read tool setting has changed. */
   #choose(columns) {
     const models = this.#panels.map(({ model }) => model);
     saveChoices({ models, readTool: this.#readTool.checked });
@@ -114,7 +114,7 @@ export class App {
 
   #restart() {
     const files = count(this.#files.length, "file");
-    const consequence = `This deletes its ${files}, and any other that this page has stored. Every tab is emptied.`;
+    const consequence = `This deletes its ${files}, and any other that this page has stored. The conversation is cleared in every tab.`;
     confirmDeletion("Delete this conversation?", consequence, async () => {
       await this.#user.erase();
       this.#change(newSession());
@@ -130,7 +130,8 @@ export class App {
       this.#change({ ...this.#session, turns });
     };
     if (read || !file) return drop((row) => row.key === key);
-    const consequence = "It leaves the conversation and the server. Your own copy stays.";
+    const consequence =
+      "The file is removed from the conversation and deleted from the server. Your own copy stays.";
     confirmDeletion(`Delete ${shortName(file.name)}?`, consequence, async () => {
       await this.#user.delete(file.id);
       drop((row) => row.file?.id === file.id);
@@ -162,7 +163,7 @@ export class App {
     column.expanding = new AbortController();
     const { signal } = column.expanding;
     const { conversation, turns } = this.#session;
-    // Even turns are the person's: a reply would stand between each two.
+    // The person's turns have even numbers, as if a reply came after each of them.
     const refs = turns.flatMap(({ rows }, n) =>
       rows.map(({ file, read }) => ({ id: file?.id ?? "*", turn: 2 * n, read })),
     );

@@ -2,7 +2,7 @@
 import { count } from "../src/composer/words.js";
 
 /**
- * Says what a new turn has cost the earlier files, whose rows are out of view by then.
+ * Says which earlier files a new turn has reduced, since their rows are out of view by then.
  * @param {Map<string, Item>} before By the row's key.
  * @param {Map<string, Item>} now
  * @returns {{keys: string[], words: string} | undefined}

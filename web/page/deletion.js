@@ -2,7 +2,7 @@ import { fill, h } from "../src/composer/dom.js";
 import { button, explain } from "./trouble.js";
 
 /**
- * Asks before it deletes. The question stays, with the cause, until deleting has worked.
+ * Asks before it deletes. If deleting fails, the dialog stays open and shows the cause.
  * @param {string} question
  * @param {string} consequence
  * @param {() => Promise<void>} remove

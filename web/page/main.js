@@ -12,7 +12,7 @@ async function open(apiKey) {
   const { models } = await (await send("/v1/models", { headers })).json();
   const user = new Attache({ url: location.origin, apiKey }).user(USER);
   if (!loadSession()) {
-    // Files from another browser or port would otherwise be out of everyone's sight.
+    // Files from another browser or port would otherwise stay stored, with no page that shows them.
     const { attachments } = await user.files();
     saveSession(newSession(attachments.filter(({ status }) => status === "ready").reverse()));
   }
@@ -20,7 +20,7 @@ async function open(apiKey) {
   find("#app").hidden = find("#tools").hidden = false;
 }
 
-// Pasting the link into a tab that is already here changes only the fragment.
+// Pasting the link into a tab that already shows this page changes only the fragment.
 addEventListener("hashchange", () => location.reload());
 
 const key = takeKey();

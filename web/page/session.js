@@ -1,5 +1,5 @@
-// What the page remembers. The key lasts as long as the tab. The conversation is the
-// browser's: every tab shows the same one, and closing a tab strands no files.
+// What the page remembers. The key lasts as long as the tab. The conversation is kept for the whole
+// browser: every tab shows it, and closing a tab leaves no files without a page that shows them.
 
 /** @import { Attachment } from "../src/wire.js" */
 import { randomHex } from "../src/hash.js";
@@ -22,7 +22,7 @@ export function takeKey() {
   try {
     // Not a query string: a + in a key is a +.
     const key = decodeURIComponent(sessionStorage.getItem("key") ?? "");
-    // Nothing else can stand in a header.
+    // A header can carry only printable ASCII.
     return /^[ -~]*$/.test(key) ? key : undefined;
   } catch {
     return undefined;
@@ -54,7 +54,7 @@ export function saveChoices(choices) {
 }
 
 /**
- * @param {Attachment[]} [files] Those that it begins with.
+ * @param {Attachment[]} [files] The files that the session begins with.
  * @returns {Session}
  */
 export function newSession(files = []) {

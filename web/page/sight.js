@@ -1,4 +1,4 @@
-// Draws what one model gets of one file, from the very parts that expand returned.
+// Draws what one model gets of one file, from the exact parts that expand returned.
 
 /**
  * @import { Content, Media } from "../src/content.js"
@@ -27,7 +27,7 @@ const IN_WORDS = { image: "Put into words", audio: "A transcript", video: "A tra
 /**
  * @param {Item} item
  * @param {string} model
- * @param {string} [kind] The file's.
+ * @param {string} [kind] The file's kind.
  */
 export function sight({ as, tokens, coverage, reason, parts }, model, kind = "") {
   const form = (as === "text" && IN_WORDS[kind]) || (FORMS[as] ?? as);

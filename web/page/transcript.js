@@ -36,7 +36,7 @@ export class Transcript {
     if (this.#list.contains(focused)) focused?.focus({ preventScroll: true });
   }
 
-  /** @param {string} [key] A row's. Without it, the last turn is meant. */
+  /** @param {string} [key] The key of the row to scroll to. The default is the last turn. */
   reveal(key) {
     const element = key ? this.#rows.get(key)?.element : this.#list.lastElementChild;
     element?.scrollIntoView({ block: "start" });

@@ -1,4 +1,4 @@
-// How the page tells of a failure.
+// How the page reports a failure.
 import { h } from "../src/composer/dom.js";
 import { sentence } from "../src/composer/words.js";
 import { AttacheError } from "../src/error.js";
@@ -8,7 +8,7 @@ import { forgetKey } from "./session.js";
 export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
 /**
- * Hides the page behind the words on how to get the link.
+ * Hides the page and shows how to get the link.
  * @param {string} cause
  */
 export function lock(cause) {
@@ -18,7 +18,8 @@ export function lock(cause) {
 }
 
 /**
- * Words for a failed call. One that shows the link to be stale locks the page.
+ * Returns the message for a failed call. A 401 means that the link is out of date, and also locks
+ * the page.
  * @param {unknown} error
  */
 export function explain(error) {

@@ -5,7 +5,8 @@ import { retry } from "./retry.js";
 /**
  * @typedef {object} Credentials
  * @property {() => Promise<Record<string, string>>} headers
- * @property {(stale: Record<string, string>) => void} [expire] Makes `headers` get new ones.
+ * @property {(stale: Record<string, string>) => void} [expire] Makes the next call of `headers`
+ *   fetch new credentials.
  */
 
 /**
@@ -59,7 +60,7 @@ export class Api {
     try {
       return await send(url, { ...init, headers });
     } catch (error) {
-      // Any 401, not only token_expired: a token also dies when the key is changed.
+      // Any 401, not only token_expired: a token also stops working when the API key is changed.
       const refused = error instanceof AttacheError && error.status === 401;
       if (!refused || renewed || !this.#credentials.expire) throw error;
       this.#credentials.expire(access);
@@ -70,7 +71,7 @@ export class Api {
 
 /** @param {string} value */
 function segment(value) {
-  // A URL parser resolves dots, even encoded ones, so the call would be another call.
+  // A URL parser resolves dots, even encoded ones, so the call would reach another endpoint.
   if (typeof value !== "string" || /^\.{0,2}$/.test(value)) {
     throw new TypeError(`${JSON.stringify(value)} cannot be an id.`);
   }

@@ -7,7 +7,7 @@ export { AttacheError };
 /**
  * @typedef {import("./wire.js").Attachment} Attachment
  * @typedef {import("./upload.js").UploadOptions} UploadOptions
- * @typedef {string | {token: string}} Minted A token, or the answer that holds it.
+ * @typedef {string | {token: string}} Minted A token, or the response of POST /v1/tokens.
  */
 
 /** A browser's client. It holds a short-lived token, never the API key. */

@@ -87,7 +87,7 @@ function fromKeyed(part) {
 }
 
 /**
- * Ollama's `images` are bare bytes: a model copy, or WAV or MP3 sound.
+ * Ollama's `images` have no type. Each is a JPEG, a PNG, or WAV or MP3 audio.
  * @param {string} base64
  * @returns {Media}
  */

@@ -17,8 +17,8 @@ export class Files {
   }
 
   /**
-   * Stores a file and waits until it is ready. A file that is refused or aborted is deleted.
-   * After any other failure, a call with the same file goes on from what has arrived.
+   * Stores a file and waits until it is ready. A file that is refused or aborted is deleted. After
+   * any other failure, a call with the same file resumes the upload.
    * @param {Blob & {name?: string}} file
    * @param {UploadOptions} [options]
    * @returns {Promise<Ready>}
@@ -55,7 +55,7 @@ export class Files {
   }
 
   /**
-   * Lists all the files that a conversation holds, with fresh URLs.
+   * Lists all the files of a conversation, with fresh URLs.
    * @param {string} conversation
    * @param {{signal?: AbortSignal}} [options]
    * @returns {Promise<Attachment[]>}
@@ -75,8 +75,8 @@ export class Files {
 
   /**
    * Lists one page of the user's files, newest first, with fresh URLs.
-   * @param {{unsent?: boolean, library?: boolean, limit?: number, next?: string, signal?: AbortSignal}} [options]
-   *   `next` is that of the page before.
+   * @param {{unsent?: boolean, library?: boolean, limit?: number, next?: string, signal?:
+   *   AbortSignal}} [options] `next` comes from the previous page.
    * @returns {Promise<{attachments: Attachment[], next?: string}>}
    */
   files({ signal, ...query } = {}) {

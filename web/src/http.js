@@ -75,7 +75,7 @@ export function tap(stream, onBytes) {
  */
 function problem({ status, headers }, body) {
   const { code, detail, retry_after, message } = parseObject(body);
-  // API Gateway's own throttle, and its answer when Lambda has no function free.
+  // API Gateway's own throttle, and its answer when Lambda has no concurrency free.
   const throttled = status === 429 || (status === 503 && message === "Service Unavailable");
   const foreign = throttled ? "not_ready" : "http_error";
   return new AttacheError(

@@ -32,7 +32,7 @@ export async function put(target, file, onBytes, signal) {
     return transport(target, file, report, signal);
   }, signal);
   if (status < 300 || status === ALREADY_STORED) return;
-  // Any refusal may pass: S3 answers 400 to a slow link, and 403 to a URL that has expired.
+  // Any refusal may be temporary: S3 answers 400 to a slow upload, and 403 to an expired URL.
   throw new AttacheError("network", `The upload was refused with HTTP ${status}.`, { status });
 }
 
@@ -59,7 +59,7 @@ function putByXhr({ method, url, headers }, file, onBytes, signal) {
 async function putByFetch({ method, url, headers }, file, onBytes, signal) {
   const sized = new Headers(headers);
   sized.set("Content-Length", String(file.size));
-  // With a redirect ruled out, fetch keeps no copy of the body for one.
+  // With redirects ruled out, fetch does not keep a copy of the body for sending it again.
   const streaming = { duplex: "half", redirect: /** @type {const} */ ("error"), window: null };
   const body = tap(file.stream(), onBytes);
   const response = await fetch(url, { method, headers: sized, body, signal, ...streaming });

@@ -10,8 +10,8 @@ const THROTTLE_PATIENCE_MS = 3 * 60_000;
 const LASTING_CODES = ["quota_exceeded", "disabled"];
 
 /**
- * Runs a step that is safe to repeat until it works, fails for good, or has
- * been tried enough. Waiting for a file, or out a throttle, uses up no tries.
+ * Runs a step that is safe to repeat until it works, fails for good, or has been tried enough.
+ * Waiting for a file, or for a throttle to end, uses up no tries.
  * @template T
  * @param {() => Promise<T>} step
  * @param {AbortSignal} [signal]
@@ -41,7 +41,7 @@ export async function retry(step, signal, retries = RETRIES) {
 }
 
 /**
- * The milliseconds for which to wait a failure out without using up a try.
+ * For how many milliseconds to keep retrying a failure without using up a try.
  * @param {AttacheError} error
  */
 export function patienceFor({ code, status }) {
@@ -50,7 +50,7 @@ export function patienceFor({ code, status }) {
 }
 
 /**
- * Tells an outage from a failure that would only come again.
+ * Whether a failure is temporary, such as an outage, so that a retry may succeed.
  * @param {AttacheError} error
  */
 export function mayPass({ code, status = 0 }) {

@@ -9,14 +9,17 @@ const LIFE_MS = 7 * 24 * 3_600_000;
 
 /** @type {WeakMap<Blob, Map<string, string>>} */
 const failed = new WeakMap();
-/** The stored entries that this page is using. The same file twice at once is two uploads. */
+/**
+ * The stored entries that this page is using. Two simultaneous uploads of one file get different
+ * ids.
+ */
 const running = new Set();
 
 /**
- * Gives the request id for an upload. Call `end` with whether another try could go on from it.
+ * Gives the request id for an upload. Call `end` with whether a later try could resume it.
  * @param {Blob & {lastModified?: number}} file
- * @param {object} request What makes it this upload, besides the bytes.
- * @param {boolean} lasting Whether it is to outlive the page.
+ * @param {object} request The fields that identify the upload, besides its bytes.
+ * @param {boolean} lasting Whether the id must survive a reload of the page.
  * @returns {Promise<{requestId: string, end: (resumable: boolean) => void}>}
  */
 export async function beginUpload(file, request, lasting) {
@@ -42,7 +45,7 @@ export async function beginUpload(file, request, lasting) {
 }
 
 /**
- * Knows a file again when it is picked again, and does not show its name.
+ * A storage key that recognises a file when it is picked again, without revealing its name.
  * @param {Blob & {lastModified?: number}} file
  * @param {string} described
  */
@@ -68,7 +71,7 @@ function recall(entry) {
 }
 
 /**
- * Storage may be forbidden or full, which only costs a transfer.
+ * Storage may be forbidden or full, which only means that a file is uploaded again.
  * @template T
  * @param {(storage: Storage) => T} use
  */

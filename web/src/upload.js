@@ -13,28 +13,31 @@ import { beginUpload } from "./unfinished.js";
  * @typedef {object} UploadOptions
  * @property {(progress: {loaded: number, total: number}) => void} [onProgress]
  * @property {AbortSignal} [signal]
- * @property {string} [name] The file's own, unless given.
+ * @property {string} [name] By default, the name of the File.
  * @property {string} [conversation]
  * @property {string} [model] Refuse the file if this model could not use it in any form.
  * @property {string[]} [fallbacks]
- * @property {string} [encoding] Of a text file, such as "windows-1250", in place of a guess.
- * @property {number} [retain_days] Backends only. With 0 it stays while a conversation holds it.
- * @property {boolean} [library] Keeps it until it is deleted. A token must be minted for that.
+ * @property {string} [encoding] A text file's encoding, such as "windows-1250". Without it, the
+ *   encoding is detected.
+ * @property {number} [retain_days] Backends only. Days to keep the file after its last use. With 0,
+ *   it stays for as long as a conversation has it.
+ * @property {boolean} [library] Puts the file in the user's library, where it stays until it is
+ *   deleted. A browser's token must have been created with `library`.
  * @property {string} [request_id] Your own name for this upload, of 16 to 128 characters. A call
- *   with the same one finds the same record, which a failure then does not delete.
- * @property {number} [retries] How often a step that fails is tried again.
+ *   with the same id finds the same record, and a failure does not delete that record.
+ * @property {number} [retries] How many times a failed step is retried.
  */
 
 /** @typedef {Attachment & {upload?: UploadTarget, part_size?: number}} Created */
 
 // A larger file goes in parts. It is not hashed, since Web Crypto needs it all in memory.
 const LARGEST_PLAIN = 32_000_000;
-// This also bounds what a broken link wastes.
+// This also bounds the bytes that a dropped connection wastes.
 const PARTS_AT_ONCE = 3;
-// About half a minute, and for a file in parts about four.
+// The retries last about half a minute, or about four minutes for a file in parts.
 const RETRIES = 7;
 const RETRIES_IN_PARTS = 16;
-// A call that waits holds a function, which work may need.
+// Each wait is short, since it occupies a Lambda instance that processing may need.
 const WAIT_SECONDS = 2;
 const PROCESSING_PATIENCE_MS = 15 * 60_000;
 
@@ -68,7 +71,7 @@ export async function upload(api, file, options) {
 }
 
 /**
- * Tells a failure that says nothing of the file.
+ * Whether an upload failed through no fault of the file, so that it can be resumed.
  * @param {AttacheError} error
  */
 export function mayGoOn(error) {
@@ -76,9 +79,9 @@ export function mayGoOn(error) {
   return lapsed || mayPass(error) || ["not_ready", "http_error"].includes(error.code);
 }
 
-/** One try at taking a file from its announcement to `ready`. */
+/** One try at creating a file's record, uploading its bytes and waiting until it is ready. */
 class Transfer {
-  /** @type {string | undefined} The record's, once there is one. */
+  /** @type {string | undefined} The record's id, once the record exists. */
   id;
   #api;
   #file;
@@ -90,7 +93,7 @@ class Transfer {
   /**
    * @param {Api} api
    * @param {Blob} file
-   * @param {{model?: string, resumable?: boolean}} body What announces it.
+   * @param {{model?: string, resumable?: boolean}} body The request that creates the record.
    * @param {UploadOptions} options
    */
   constructor(api, file, body, { signal, retries, onProgress }) {
@@ -129,8 +132,8 @@ class Transfer {
   }
 
   /**
-   * Before each repeat it announces the file again, which renews the URL, or shows
-   * that only the answer was lost.
+   * Before each retry it repeats the create call, which renews the URL, or shows that the bytes
+   * arrived and only the response was lost.
    * @param {UploadTarget} first
    */
   async #sendWhole(first) {
@@ -142,7 +145,7 @@ class Transfer {
     await retry(send, this.#signal, this.#retries);
   }
 
-  /** Sends what is missing until nothing is. The tries start afresh whenever a part has arrived. */
+  /** Sends the missing parts until none is left. Each part that arrives resets the retries. */
   async #sendInParts() {
     const path = ["attachments", String(this.id), "parts"];
     for (let missing = Number.POSITIVE_INFINITY; missing > 0; ) {
@@ -194,7 +197,7 @@ class Transfer {
     try {
       await put(target, bytes, onBytes, this.#signal);
     } catch (error) {
-      // A file that has been moved or changed fails like a bad link.
+      // A file that has been moved or changed fails like a network error, so check for that.
       await read(bytes.slice(0, 1));
       throw error;
     }

@@ -11,7 +11,7 @@
  */
 
 /**
- * A part or a message in a provider's own shape, which that provider's SDK types.
+ * A part or a message in a provider's own shape, whose types are in that provider's SDK.
  * @typedef {any} Native
  */
 
@@ -22,28 +22,28 @@
  * @property {number} tokens
  * @property {string} [coverage]
  * @property {string} [reason] Why the model gets less than the whole file.
- * @property {string} [reason_code] A stable code for the chief cause in `reason`.
+ * @property {string} [reason_code] A stable code for the main cause in `reason`.
  */
 
 /**
  * The record of one file.
  * @typedef {object} Attachment
  * @property {string} id
- * @property {string} ref What a chat history keeps.
+ * @property {string} ref The reference to store in a chat history.
  * @property {"pending" | "ready" | "rejected"} status
  * @property {string} name
  * @property {number} size
  * @property {string} [sha256]
  * @property {Kind} [kind]
- * @property {string} [mime] From the bytes, not the name.
- * @property {string} [summary] One line for a person.
- * @property {boolean} [library] The user's library holds it.
+ * @property {string} [mime] Detected from the bytes, not from the name.
+ * @property {string} [summary] A one-line description to show to a person.
+ * @property {boolean} [library] The file is in the user's library.
  * @property {number} [pages]
  * @property {number[]} [pages_without_text]
- * @property {string[]} [sheets] The first 200.
+ * @property {string[]} [sheets] The names of the first 200 sheets.
  * @property {number} [sheet_count]
  * @property {number} [lines]
- * @property {string} [encoding] Of a text file that was not UTF-8.
+ * @property {string} [encoding] The encoding of a text file that was not UTF-8.
  * @property {number} [width]
  * @property {number} [height]
  * @property {boolean} [resized]
@@ -51,10 +51,10 @@
  * @property {Notice[]} [warnings]
  * @property {Notice} [error]
  * @property {string[]} [working] What engines are doing with the file, such as "reading_text".
- * @property {string} [download_url] The original. Lives 15 minutes.
- * @property {string} [preview_url] An image's model copy. Lives 15 minutes.
- * @property {string} [thumbnail_url] An image at no more than 256 pixels. Lives 15 minutes.
- * @property {string} [text_url] The whole extracted text. Lives 15 minutes.
+ * @property {string} [download_url] The original. Valid for 15 minutes.
+ * @property {string} [preview_url] The copy of an image that models get. Valid for 15 minutes.
+ * @property {string} [thumbnail_url] An image at 256 pixels or less. Valid for 15 minutes.
+ * @property {string} [text_url] The whole extracted text. Valid for 15 minutes.
  * @property {Delivery} [delivery] Only when a model was named.
  */
 
@@ -64,8 +64,8 @@
  * @typedef {object} TokenOptions
  * @property {string} [conversation] Confines the token to one conversation.
  * @property {number} [ttl_seconds]
- * @property {boolean} [library] Lets it add files to the user's library, and delete them.
- * @property {number} [max_file_mb] The service's own limits hold too.
+ * @property {boolean} [library] Lets the token add files to the user's library, and delete them.
+ * @property {number} [max_file_mb] The largest file. The service's own limits still apply.
  * @property {number} [stored_mb]
  * @property {Kind[]} [kinds]
  */
@@ -77,7 +77,7 @@
  * @property {number} [request_bytes]
  * @property {number} [images]
  * @property {number} [image_bytes]
- * @property {number} [image_pixels] The long edge.
+ * @property {number} [image_pixels] The longest side of an image.
  * @property {number} [documents]
  * @property {number} [document_bytes]
  * @property {number} [pages]
@@ -90,9 +90,9 @@
  * @typedef {object} Model
  * @property {string} name
  * @property {Format} format
- * @property {boolean} known False when the model got the cautious profile.
+ * @property {boolean} known False if the model is unknown, so conservative limits are assumed.
  * @property {{kind: Kind, as: As, types: string[], extensions: string[], max_bytes: number}[]} accepted_media
- * @property {Notice[]} [warnings] Says so when the profile is a guess.
+ * @property {Notice[]} [warnings] Present when the model's abilities or limits are a guess.
  * @property {Limits} limits
  * @property {Native} read_tool The read_attachment tool's definition.
  * @property {string} instructions A line for the system prompt.
@@ -117,16 +117,18 @@
  * @property {string[]} [fallbacks] Other models that must accept the same parts.
  * @property {{tokens?: number, bytes?: number}} [budget]
  * @property {Limits} [limits] Overrides of the model's profile.
- * @property {number} [rest_tokens] About how large the request is without its attachments.
+ * @property {number} [rest_tokens] The request's approximate tokens, without its attachments.
  * @property {boolean} [vision] States that a self-hosted model sees images.
- * @property {boolean} [citations] False turns them off, as structured output may need.
+ * @property {boolean} [citations] False turns citations off, as structured output may need.
  * @property {"auto" | "high"} [detail]
- * @property {"text"} [degrade] Send no media.
- * @property {boolean} [strict] Fail instead of degrading.
+ * @property {"text"} [degrade] Send only text: no images, PDFs, audio or video.
+ * @property {boolean} [strict] Fail instead of sending a reduced form of a file.
  * @property {boolean} [read_tool] The model has the read_attachment tool.
  * @property {"eager" | "on_demand"} [mode]
- * @property {"fail" | "notes"} [on_outage] With "notes", a service that is down makes a note of each file.
- * @property {"inline" | "linked"} [delivery] Linked unless given. Either way, parts come back whole.
+ * @property {"fail" | "notes"} [on_outage] With "notes", each file becomes a note while the service
+ *   is down.
+ * @property {"inline" | "linked"} [delivery] The default is "linked". Either way, the returned
+ *   parts are complete.
  */
 
 /**
@@ -144,8 +146,8 @@
  * @property {{turn: number, hash: string}[]} prefixes
  * @property {Usage} usage
  * @property {Notice[]} [warnings]
- * @property {number} [num_ctx] For Ollama: send it in options.
- * @property {Native} [request_fields] For Ollama: members to add to the request.
+ * @property {number} [num_ctx] For Ollama: the context size to send as `options.num_ctx`.
+ * @property {Native} [request_fields] For Ollama: fields to add to the request.
  * @property {Native} [tool_choice] Makes the model read a new file first.
  */
 

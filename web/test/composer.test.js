@@ -218,7 +218,7 @@ test("a file that fails after Send was pressed stops the message", async (t) => 
   await composer.text.fill("What is this?");
   await composer.send();
   release();
-  await page.getByText("The message has not gone yet").waitFor();
+  await page.getByText("The message has not been sent yet").waitFor();
   assert.deepEqual([await sent(0), await composer.text.inputValue()], [[], "What is this?"]);
 });
 
@@ -358,7 +358,7 @@ test("Remove does not claim to have deleted a file that the conversation holds",
   await composer.send();
   await page.getByText("The message was not sent.").waitFor();
   await composer.button("Remove a.txt").click();
-  await page.getByText("is out of this message, but is still stored").waitFor();
+  await page.getByText("was removed from this message, but is still stored").waitFor();
   assert.doesNotMatch(await page.locator("[aria-live]").textContent(), /removed/);
 });
 

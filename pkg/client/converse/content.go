@@ -1,6 +1,6 @@
-// Package converse gives Attaché's parts the types of the AWS SDK's Bedrock
-// Converse API. [Expand] does it for a whole history. [Content] and the like do
-// it for a caller who places the parts itself.
+// Package converse gives Attaché's parts the types of the AWS SDK's Bedrock Converse API.
+// [Expand] converts a whole history. [Content], [ToolResultContent] and [Messages] are for a
+// caller that places the parts itself.
 //
 // A field that this package does not know is an error, never dropped: the model
 // must get what the expansion says it got.

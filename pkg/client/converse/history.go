@@ -33,7 +33,7 @@ type Request struct {
 	// Prefix is to be stored with the reply. If the files before that reply
 	// ever change, Expand drops its reasoning, which Claude would reject.
 	Prefix string
-	// Expansion says how each file went, and why.
+	// Expansion says how each file is sent, and why.
 	Expansion *wire.Expansion
 }
 
@@ -53,7 +53,8 @@ type (
 // Ref stands for a file in a message.
 func Ref(id string) types.ContentBlock { return RefOf("", id) }
 
-// RefOf is Ref for a file that has another owner than its message, such as a project.
+// RefOf is Ref for a file whose owner differs from the message's Owner, such as a file in a
+// project's library.
 func RefOf(owner, id string) types.ContentBlock {
 	return messageRef{&types.ContentBlockMemberText{Value: refText(id)}, wire.Ref{ID: id, Owner: owner}}
 }

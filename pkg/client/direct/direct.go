@@ -22,7 +22,7 @@ func Invoker(functions *lambda.Client, function string) client.Invoker {
 	return func(ctx context.Context, payload []byte) ([]byte, error) {
 		out, err := functions.Invoke(ctx, &lambda.InvokeInput{FunctionName: &function, Payload: payload})
 		if _, throttled := errors.AsType[*types.TooManyRequestsException](err); throttled {
-			return nil, wire.NewProblem(http.StatusTooManyRequests, wire.CodeNotReady, "%s: no function is free", function)
+			return nil, wire.NewProblem(http.StatusTooManyRequests, wire.CodeNotReady, "%s: Lambda has no concurrency free", function)
 		}
 		if err != nil {
 			return nil, err // the SDK has made its own retries

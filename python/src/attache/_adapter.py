@@ -12,10 +12,10 @@ from ._notes import only_notes
 from ._runtime import T, Work, finish
 from ._wire import ExpandOptions, Expansion, Format, Model, Native, Ref
 
-# What a stored history keeps as a read's result. Each request gets the real one in its place.
+# What a stored history keeps as a read's result. Each request gets the real result in its place.
 READ_RESULT = "Attaché gives the model this read's result with each request. It is not stored here."
 PREFIX_KEY = "attache_prefix_hash"
-# What Ollama holds unless it is asked for more. It drops the rest silently.
+# Ollama's default context size. Ollama silently drops whatever does not fit.
 _OLLAMA_CONTEXT = 4096
 
 
@@ -73,7 +73,7 @@ class Adapter:
             named = "read" not in ref and "file" not in ref
             if self._owner_of and named and (owner := self._owner_of(ref["id"])):
                 ref["owner"] = owner
-        # Not every framework can send citations, without which Converse shows a PDF's text alone.
+        # Not every framework can send citations, and without them Converse reads only a PDF's text.
         options: ExpandOptions = {"citations": False, "format": format, **self._options}
         options["read_tool"] = self.reads
         if model.startswith("ollama/"):
@@ -86,9 +86,9 @@ class Adapter:
 
 
 def format_of(model: object, formats: dict[str, Format]) -> Format:
-    """Goes by the names of classes, so that no provider's package need be installed."""
+    """Matches class names, so that no provider's package need be installed."""
     known = (formats[kind.__name__] for kind in type(model).__mro__ if kind.__name__ in formats)
-    # This format asks least of a framework: it has no media in tool results.
+    # Any framework can carry this format, since it has no media in tool results.
     return next(known, "openai-chat")
 
 

@@ -19,7 +19,7 @@ _LONGEST_PAUSE = 30
 
 class Api:
     def __init__(self, runtime: Runtime, url: str, api_key: str, user: str) -> None:
-        # Were None let through, everyone without an id would be one user.
+        # If None were accepted, everyone without an id would share one user's files.
         if not isinstance(user, str) or not user:
             raise TypeError("A user's id must be a string.")
         self.runtime = runtime
@@ -78,7 +78,7 @@ class Api:
 
 
 def _segment(value: str) -> str:
-    # A URL parser resolves dots, so the call would be another call.
+    # A URL parser resolves "." and "..", so the call would reach another endpoint.
     if not isinstance(value, str) or value in ("", ".", ".."):
         raise ValueError(f"{value!r} cannot be an id.")
     return quote(value, safe="")

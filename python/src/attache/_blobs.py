@@ -1,4 +1,4 @@
-"""Linked delivery: an expansion's large values are downloaded apart, and cached."""
+"""Linked delivery: an expansion's large values are downloaded separately, and cached."""
 
 import base64
 import hashlib
@@ -16,13 +16,13 @@ _DOWNLOADS_AT_ONCE = 8
 async def expand_whole(api: Api, cache: Cache, request: dict[str, Any]) -> Expansion:
     """Asks for an expansion, and puts back the values that were left out.
 
-    If some are refused or damaged it asks again, naming them, and the service
-    makes a note of each file that it has lost.
+    If some downloads are refused or damaged, it asks again with their hashes in `verify`. The service
+    then sends a note for each file that it has lost.
     """
     verified: set[str] = set()
 
     async def load(blob: dict[str, Any]) -> str | None:
-        # Users share no entry, or a quick turn would tell one that another has the file.
+        # The key includes the user. Otherwise a fast response would reveal that another user has the file.
         key = f"{blob['encoding']} {blob['sha256']} {api.user}"
         sound = blob["sha256"] in verified
         if (value := cache.get(key)) is None:
@@ -58,7 +58,7 @@ async def _fetch_stored(api: Api, url: str) -> Any:
 async def _download(api: Api, blob: dict[str, Any], sound: bool) -> str:
     data = await api.send("GET", blob["url"], {})
     if hashlib.sha256(data).hexdigest() != blob["sha256"]:
-        # Once the service has verified it, a wrong hash is the network's fault.
+        # Once the service has verified the blob, a wrong hash is the network's fault.
         raise AttacheError("network" if sound else "damaged", "A download does not match its hash.")
     return (base64.b64encode(data) if blob["encoding"] == "base64" else data).decode()
 

@@ -3,7 +3,7 @@ from collections import OrderedDict
 
 
 class Cache:
-    """Strings by key. Past its size in characters, it forgets those that went unused for longest."""
+    """A least-recently-used cache of strings, whose capacity is in characters."""
 
     def __init__(self, capacity: int) -> None:
         self._values: OrderedDict[str, str] = OrderedDict()

@@ -85,12 +85,12 @@ class AsyncUser:
         """Stores bytes, the file at a path, or all of a seekable file, and waits until it is ready.
 
         A file that is refused or cancelled is deleted. After any other failure, the same
-        call goes on from what has arrived: with a `request_id`, in another process too.
+        call resumes the upload. With a `request_id`, another process can resume it too.
         """
         return await upload(self._api, self._service.unfinished, file, name, on_progress, options)
 
     async def get(self, id: str, *, model: str | None = None, wait: int = 0) -> Attachment:
-        """Gets a file's record, with fresh URLs. With `model` it has `delivery`."""
+        """Gets a file's record, with fresh URLs. With `model`, the record has `delivery`."""
         query = {"model": model, "wait": wait}
         record: Attachment = await self._api.call("GET", "attachments", _bare(id), query=query)
         return record
@@ -106,7 +106,7 @@ class AsyncUser:
     async def attach(
         self, conversation: str, ids: Iterable[str], *, message: str | None = None, owner: str | None = None
     ) -> list[Attachment]:
-        """Holds files for a conversation, and checks the limits on their number."""
+        """Attaches files to a conversation, and checks the limits on their number."""
         body = {"ids": [_bare(id) for id in ids], "message": message, "owner": owner}
         if not body["ids"]:
             return []
@@ -114,7 +114,7 @@ class AsyncUser:
         return page["attachments"]
 
     async def attachments(self, conversation: str) -> list[Attachment]:
-        """Lists all the files that a conversation holds, with fresh URLs."""
+        """Lists all the files of a conversation, with fresh URLs."""
         records: list[Attachment] = []
         query = {"next": None}
         while True:
@@ -127,7 +127,7 @@ class AsyncUser:
     async def files(
         self, *, unsent: bool = False, library: bool = False, limit: int = 0, next: str | None = None
     ) -> Page:
-        """Lists one page of the user's files, newest first. `next` is that of the page before."""
+        """Lists one page of the user's files, newest first. `next` comes from the previous page."""
         query = {"unsent": unsent, "library": library, "limit": limit, "next": next}
         page: Page = await self._api.call("GET", "attachments", query=query)
         return page
@@ -190,7 +190,7 @@ class AsyncUser:
         return Prompt(stored.assemble(expansion), hash_before(expansion, len(stored.messages)), expansion)
 
     async def delete_conversation(self, conversation: str) -> None:
-        """Deletes a conversation's files, of every owner, except those that something else holds."""
+        """Deletes a conversation's files, of every owner, except those in other chats or in a library."""
         await self._api.call("DELETE", "conversations", conversation)
 
     async def erase(self) -> None:
@@ -204,7 +204,7 @@ class AsyncUser:
         async def store(index: int) -> None:
             file = sent[index].pop("file")
             name, conversation = name_of(file), request["conversation"]
-            # The same file in the same chat finds its record again, from any process.
+            # This id is the same in every process, so a file is uploaded only once for each chat.
             identity = f"{conversation}\n{name}\n{hashlib.sha256(file['data']).hexdigest()}"
             request_id = hashlib.sha256(identity.encode()).hexdigest()[:32]
             try:
@@ -226,9 +226,9 @@ class AsyncUser:
 
 
 class AsyncAttache:
-    """A backend's client for asyncio. Make one and keep it: it holds connections, and a cache of downloads.
+    """A backend's client for asyncio. Create one and reuse it: it keeps connections and cached downloads.
 
-    `url` and `api_key` are ATTACHE_URL and ATTACHE_API_KEY unless given. `cache_size` is in characters.
+    `url` and `api_key` default to ATTACHE_URL and ATTACHE_API_KEY. `cache_size` is in characters.
     """
 
     def __init__(

@@ -81,13 +81,13 @@ def _result(format: Format, result: Result) -> Native:
 
 
 def without_thinking(format: Format, reply: Native) -> Native | None:
-    """Drops only Claude's thinking: other models need theirs back whatever has changed."""
+    """Drops only Claude's thinking. Other models need their thinking back even if the files changed."""
     match format, reply:
         case "anthropic", {"content": list()}:
             return _dropping(reply, lambda part: part.get("type") in ("thinking", "redacted_thinking"))
         case "bedrock-converse", _:
             return _dropping(reply, lambda part: "reasoningContent" in part)
-        # OpenRouter carries it beside the content.
+        # OpenRouter puts the thinking in a field beside the content.
         case "openai-chat", {"reasoning_details": [{"format": str(maker)}, *_]} if maker.startswith(
             "anthropic"
         ):

@@ -13,8 +13,8 @@ _THROTTLE_PATIENCE = 3 * 60
 class AttacheError(Exception):
     """A call that failed, or a file that was refused.
 
-    Branch on `code`: the service's, or `network` when there was no answer.
-    `message` is fit to show to a person. `id` is the file that a failed upload has left.
+    Branch on `code`, which is the service's error code, or `network` when there was no answer.
+    `message` is suitable for showing to a person. `id` names the record that a failed upload left behind.
     """
 
     def __init__(self, code: str, message: str, status: int | None = None, retry_after: float = 0) -> None:
@@ -30,7 +30,7 @@ class AttacheError(Exception):
 
     @property
     def may_pass(self) -> bool:
-        """Tells an outage from a failure that would only come again."""
+        """Whether the failure is temporary, such as an outage, so that a retry may succeed."""
         passing = self.code == "network" or self.status in (408, 429) or (self.status or 0) >= 500
         return passing and self.code not in _LASTING_CODES
 
@@ -41,7 +41,7 @@ class AttacheError(Exception):
 
     @property
     def patience(self) -> int:
-        """The seconds for which to wait this out without using up a try."""
+        """For how many seconds to keep retrying this failure without using up a retry."""
         if self.code != "not_ready":
             return 0
         return _NOT_READY_PATIENCE if self.status == 409 else _THROTTLE_PATIENCE
@@ -50,7 +50,7 @@ class AttacheError(Exception):
 def problem(status: int, body: str | bytes, retry_after: str = "") -> AttacheError:
     """Reads a refusal: an RFC 9457 problem, unless a gateway or the bucket answered."""
     fields = parse_object(body)
-    # API Gateway's own throttle, and its answer when Lambda has no function free.
+    # API Gateway's own throttle, and its answer when Lambda has no concurrency free.
     throttled = status == 429 or (status == 503 and fields.get("message") == "Service Unavailable")
     return AttacheError(
         str(fields.get("code") or ("not_ready" if throttled else "http_error")),

@@ -24,7 +24,7 @@ OwnerOf = Callable[[str, Message], str | None]
 
 
 class History:
-    """A copy of a stored history: the caller may add to theirs while a call is under way."""
+    """A copy of a stored history: the caller may append to the original while a call is under way."""
 
     def __init__(self, messages: Native, inline_files: bool = True) -> None:
         self.messages: list[Message] = [_plain(message) for message in messages]
@@ -47,7 +47,7 @@ class History:
                         ref["in"] = "tool_result"
                     elif after_results:
                         ref["in"] = "after_tool_result"
-                    # A read needs no owner, and its id is the model's word.
+                    # A read needs no owner, and its id came from the model, so it is not trusted.
                     named = "read" not in ref and "file" not in ref
                     if owner_of and named and (owner := owner_of(ref["id"], message)):
                         ref["owner"] = owner
@@ -62,14 +62,14 @@ class History:
                 written += result_messages(expansion["format"], [writer.result(m) for m in group])
             elif (message := writer.message(group[0], turn)) is not None:
                 written.append(message)
-            # The results of parallel calls may go on in the provider's own shape.
+            # The results of parallel calls may continue in the next message, in the provider's own shape.
             following = turn + len(group)
             if following == len(self.messages) or not has_results(self.messages[following]):
                 written += writer.inserts_by(turn)
         return written
 
     def _turns(self) -> Iterator[tuple[int, list[Message]]]:
-        """Tool results that stand together are one turn: nothing may come between them."""
+        """Consecutive tool results are one turn: nothing may come between them."""
         for are_results, run in groupby(enumerate(self.messages), lambda entry: _is_result(entry[1])):
             entries = list(run)
             if are_results:
@@ -167,7 +167,7 @@ def _content_lists(message: Message) -> list[tuple[str, list[Native]]]:
 
 
 def _part_lists(message: Message) -> list[tuple[str, list[Native]]]:
-    """The lists of a user's message in which a file may stand."""
+    """The lists of a user's message that may contain a file."""
     if message.get("role") != "user":
         return []
     images = message.get("images") or []
@@ -182,7 +182,7 @@ def _with_files_marked(message: Message) -> Message:
         key: [_Inline(file, part) if (file := inline_file_of(part)) else part for part in parts]
         for key, parts in _content_lists(message)
     }
-    # Ollama's SDK also takes the paths of images. Those are the caller's to read.
+    # Ollama's SDK also takes the paths of images. This package reads no path, so it leaves those alone.
     images = [
         Media("", image).inline() if isinstance(image, bytes) or _is_base64(image) else None
         for image in message.get("images") or []

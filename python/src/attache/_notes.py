@@ -18,7 +18,7 @@ def note(format: Format, file: str, reason: str) -> Item:
 
 
 def only_notes(format: Format, refs: list[Ref]) -> Expansion:
-    """What a model gets while the service is down, and of a history without files."""
+    """What a model gets while the service is down. With no refs, this is an empty expansion."""
     items = [note(format, ref["id"], OUTAGE) for ref in refs]
     tokens = sum(item["tokens"] for item in items)
     expansion: Expansion = {
@@ -29,7 +29,8 @@ def only_notes(format: Format, refs: list[Ref]) -> Expansion:
         "usage": {"tokens": tokens, "bytes": 0, "by_kind": {}, "max_tokens": 0, "max_bytes": 0},
     }
     if refs:
-        # Thinking that was made from the files is stale now, and the other way round.
+        # A distinct hash drops thinking that was based on the files, and later the thinking from this
+        # outage.
         expansion["prefixes"] = [{"turn": refs[0]["turn"], "hash": "outage"}]
         expansion["warnings"] = [{"code": "outage", "message": OUTAGE}]
     return expansion

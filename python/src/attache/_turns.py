@@ -7,12 +7,12 @@ from typing import Any
 from ._errors import parse_object
 from ._wire import Expansion, Native, Ref
 
-# What stands under these keys is counted by the service, or never reaches the model.
+# The values of these keys are counted by the service, or never reach the model.
 _UNCOUNTED = ("attachments", "prefix_hash", "signature")
 _BASE64 = re.compile(r"(data:[^,]{0,100},)?[\w+/=]{1000}", re.ASCII)
-# A word costs a token for every four letters, and anything else that shows costs one.
+# A word costs a token for every four letters, and any other visible character costs one.
 _PIECE = re.compile(r"[A-Z]?[a-z]+|\n+|\S")
-# For media that is no attachment, whose length says nothing of its cost.
+# The estimate for inline media that is not an attachment, whose length says nothing about its cost.
 _MEDIA_TOKENS = 1600
 
 
@@ -51,7 +51,7 @@ class Dealer:
 
 
 def tokens_of(value: Any) -> int:
-    """Estimates what messages or tools take of a context. It errs high for prose."""
+    """Estimates the tokens of messages or tools. The estimate is on the high side for prose."""
     match value:
         case str() if not _BASE64.match(value):
             return sum((len(piece) + 3) // 4 for piece in _PIECE.findall(value))

@@ -1,4 +1,4 @@
-"""Takes a file from its announcement to `ready`."""
+"""Creates a file's record, uploads its bytes, and waits until it is `ready`."""
 
 import hashlib
 import io
@@ -24,9 +24,9 @@ OnProgress = Callable[[int, int], None]
 _LARGEST_PLAIN = 32_000_000
 _PARTS_AT_ONCE = 3
 _RETRIES_IN_PARTS = 15
-# The timeout holds for each chunk, so a slow link is not taken for a dead one.
+# The timeout applies to each chunk, so a slow connection is not mistaken for a dead one.
 _CHUNK = 256 * 1024
-# A call that waits holds a function, which work may need.
+# Each wait is short, since it occupies a Lambda instance that processing may need.
 _WAIT_SECONDS = 2
 _PROCESSING_PATIENCE = 15 * 60
 _ALREADY_STORED = 412
@@ -40,7 +40,7 @@ async def upload(
     on_progress: OnProgress | None,
     options: UploadOptions,
 ) -> Attachment:
-    """`unfinished` keeps the request id of each upload that another try could go on from."""
+    """`unfinished` keeps the request id of each upload that a later call could resume."""
     with ExitStack() as opened:
         if isinstance(file, str | os.PathLike):
             file = opened.enter_context(Path(file).open("rb"))  # noqa: ASYNC230
@@ -61,7 +61,7 @@ async def upload(
             if isinstance(error, AttacheError) and (passing or "request_id" in options):
                 error.id = transfer.id
             if "request_id" in options:
-                raise  # the record is the caller's to find again, or to delete
+                raise  # the caller chose the id, and can resume or delete the upload
             if passing:
                 unfinished[identity] = request_id
             else:
@@ -136,7 +136,7 @@ class _Transfer:
         targets = [first]
 
         async def send() -> None:
-            # Announcing again renews the URL, or shows that only the answer was lost.
+            # Creating the record again renews the URL, or shows that the bytes did arrive.
             target = targets.pop() if targets else (await self._announce(0)).get("upload")
             if target:
                 self._loaded = 0
@@ -145,7 +145,7 @@ class _Transfer:
         await self._api.retry(send)
 
     async def _send_in_parts(self) -> None:
-        """Sends what is missing until nothing is. The tries start afresh whenever a part has arrived."""
+        """Sends the missing parts until none is left. The retries are reset whenever a part has arrived."""
         fewest = float("inf")
 
         async def send_missing() -> None:
@@ -174,7 +174,7 @@ class _Transfer:
             if error.status is None:
                 raise
             if error.status != _ALREADY_STORED:
-                # Any refusal may pass: S3 answers 400 to a slow link, and 403 to a URL that has expired.
+                # Any refusal may be temporary: S3 answers 400 to a slow upload, and 403 to an expired URL.
                 message = f"The upload was refused with HTTP {error.status}."
                 raise AttacheError("network", message, error.status) from error
 

@@ -9,7 +9,7 @@ Format = Literal["anthropic", "bedrock-converse", "openai-responses", "openai-ch
 As = Literal["native", "text", "preview", "page_images", "frames", "provider_file", "note"]
 Kind = Literal["image", "pdf", "office", "text", "audio", "video", "other"]
 
-# A part or a message in a provider's own shape, which that provider's SDK types.
+# A part or a message in a provider's own shape, whose types are in that provider's SDK.
 Native = Any
 
 

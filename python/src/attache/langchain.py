@@ -52,7 +52,7 @@ class Attachments(AgentMiddleware[Any, Any, Any]):
         """`model` is the agent's model as the service names it: host/model."""
         self._adapter = Adapter(user, conversation, options)
         self._model = model
-        # The agent runs this one. The model is shown the service's definition in its place.
+        # The agent runs this stub tool, while the model is shown the service's definition.
         read = StructuredTool(name=READ_TOOL_NAME, args_schema={}, func=lambda **_: READ_RESULT)
         self.tools = [read] if self._adapter.reads else []
 

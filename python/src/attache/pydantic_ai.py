@@ -50,7 +50,7 @@ def attachment(ref: str) -> DocumentUrl:
 class Attachments(AbstractCapability[Any]):
     """Expands a history's attachments for each request, and gives the model the read tool.
 
-    What ProcessHistory returns replaces the stored history. This changes only
+    Unlike ProcessHistory, which replaces the stored history, this changes only
     the request, so the history keeps references.
     """
 
@@ -62,7 +62,7 @@ class Attachments(AbstractCapability[Any]):
         model: str | None = None,
         **options: Unpack[AdapterOptions],
     ) -> None:
-        """`model` is host/model, and is worked out from the agent's unless given."""
+        """`model` is host/model. By default it is derived from the agent's model."""
         super().__init__()
         self._adapter = Adapter(user, conversation, options)
         self._model = model
@@ -83,7 +83,7 @@ class Attachments(AbstractCapability[Any]):
             tool = await self._adapter.arun(self._adapter.read_tool(self._name_of(ctx.model)))
             if not tool:
                 return None
-            # To OpenAI, a strict tool has no optional arguments.
+            # OpenAI allows no optional arguments in a strict tool.
             read = Tool.from_schema(_read, READ_TOOL_NAME, tool.description, tool.parameters, strict=False)
             return FunctionToolset([read])
 
@@ -184,7 +184,7 @@ class _History:
         return replace(part, content=content) if content else None
 
     def _items_of(self, part: object, turn: int = 0) -> Iterator[tuple[Any, Ref | None]]:
-        """A part's content, with the reference that each item is."""
+        """Each item of a part's content, with its reference if it is a file."""
         if not isinstance(part, UserPromptPart | ToolReturnPart):
             return
         for item in part.content if isinstance(part.content, list | tuple) else [part.content]:

@@ -15,11 +15,13 @@ import { checkWrapped, limitsOf, targetOf, withContext } from "./target.js";
 
 /**
  * @typedef {object} OwnOptions
- * @property {string} [model] host/model. Worked out from the wrapped model, unless given.
- * @property {(ref: string) => string | undefined} [ownerOf] Gives the user whose file a reference
- *   is, from your stored messages. Nothing in a prompt can say so, since browsers write prompts.
- * @property {boolean} [inlineFiles] False leaves alone the files whose bytes a prompt holds.
- * @property {(expansion: Expansion) => void} [onExpand] Told what the model is about to get.
+ * @property {string} [model] host/model. By default it is derived from the wrapped model.
+ * @property {(ref: string) => string | undefined} [ownerOf] Returns the user who owns a referenced
+ *   file. Look the owner up in your stored messages: a prompt cannot be trusted for it, since
+ *   browsers write prompts.
+ * @property {boolean} [inlineFiles] If false, files whose bytes are in the prompt are passed on
+ *   unchanged.
+ * @property {(expansion: Expansion) => void} [onExpand] Called with what the model is about to get.
  */
 
 /**
@@ -60,7 +62,7 @@ export function attacheMiddleware(user, { onExpand, ownerOf, inlineFiles = true,
       return model.provider;
     },
 
-    // The SDK tries to download any URL that the model does not claim.
+    // The SDK tries to download any URL that the model does not list as supported.
     async overrideSupportedUrls({ model }) {
       const urls = await model.supportedUrls;
       return { ...urls, "*": [...(urls["*"] ?? []), new RegExp(`^${REF_PREFIX}`)] };
@@ -111,7 +113,8 @@ export function attacheMiddleware(user, { onExpand, ownerOf, inlineFiles = true,
  * @param {User} user
  * @param {string | {provider: string, modelId: string}} model The SDK's model, or host/model.
  * @param {{vision?: boolean, on_outage?: "fail" | "notes"}} [options] As given to the middleware.
- *   With "notes" there is no tool while the service is down, unless the client has its definition.
+ *   With "notes" there is no tool while the service is down, unless the client has cached the
+ *   tool's definition.
  * @returns {Promise<{read_attachment: {description: string, inputSchema: Native, execute: () => Promise<string>}}>}
  */
 export async function attacheTools(user, model, { vision, on_outage } = {}) {
@@ -122,7 +125,7 @@ export async function attacheTools(user, model, { vision, on_outage } = {}) {
   if (!described) return /** @type {Native} */ ({});
   const { description, parameters } = definitionOf(described.read_tool);
   const schema = () => structuredClone(parameters);
-  // A Standard Schema that lets all through: the service answers a mistake with a note.
+  // A Standard Schema that accepts any input: the service answers a mistake with a note.
   const standard = {
     version: 1,
     vendor: "attache",
@@ -132,9 +135,9 @@ export async function attacheTools(user, model, { vision, on_outage } = {}) {
   const tool = {
     description,
     inputSchema: { "~standard": standard },
-    // To OpenAI, a strict tool has no optional arguments.
+    // OpenAI allows no optional arguments in a strict tool.
     strict: false,
-    // A page may show this, and never the next, which only a model without the middleware gets.
+    // A chat page may show this result. Only a model without the middleware gets toModelOutput's.
     execute: async () =>
       "Attaché gives the model this read's result with each request. It is not stored here.",
     toModelOutput: () => ({

@@ -27,7 +27,7 @@ export function sdkParts(parts, model) {
  * @param {SdkModel} model
  */
 export function sdkOutput(parts, model) {
-  // Where a tool result is text alone, providers would send a list as its JSON.
+  // A provider whose tool results hold only text would send a list of parts as JSON.
   if (parts.every(({ type }) => type === "text")) {
     return { type: "text", value: joinTexts(parts, "text") };
   }

@@ -71,7 +71,7 @@ export function rewrite(prompt, answer, model) {
   /**
    * @param {Native} message
    * @param {number} turn
-   * @returns {Native | undefined} Nothing, if nothing is left of it.
+   * @returns {Native | undefined} Undefined if the message ends up empty.
    */
   function write(message, turn) {
     switch (message.role) {
@@ -96,8 +96,8 @@ export function rewrite(prompt, answer, model) {
 }
 
 /**
- * Marks a piece of a reply's reasoning with the files that it was made from.
- * The SDK hands the mark back when the reply is in a later prompt.
+ * Marks a piece of a reply's reasoning with the hash of the files that it was based on. The SDK
+ * hands the mark back when the reply is in a later prompt.
  * @param {Native} piece
  * @param {string} prefixHash
  */
@@ -110,7 +110,7 @@ export function stamp(piece, prefixHash) {
 
 /**
  * @param {Native} reply
- * @param {string} hash Of the files that now come before it.
+ * @param {string} hash The hash of the files that now come before the reply.
  */
 function withoutStaleThinking(reply, hash) {
   /** @param {Native} part */
@@ -164,7 +164,7 @@ function idsIn(parts) {
 }
 
 /**
- * Each version of the SDK, and each place in a prompt, keeps a file's URL elsewhere.
+ * Each version of the SDK, and each place in a prompt, keeps a file's URL in a different field.
  * @param {Native} part
  * @returns {string | File | undefined} A reference, or the file of a stand-in.
  */

@@ -5,7 +5,7 @@
 import { isVersion6 } from "./parts.js";
 
 /**
- * The AI SDK's provider ids, by their start, with the host and format of each.
+ * The AI SDK's provider ids, by prefix, with the host and format of each.
  * @type {[start: string, host: string, format?: Format][]}
  */
 const PROVIDERS = [
@@ -60,7 +60,7 @@ function hostOf({ provider, config }) {
 /**
  * Names an AI SDK model as the service does.
  * @param {Named} model
- * @param {{model?: string, format?: Format}} given What the app said, which wins.
+ * @param {{model?: string, format?: Format}} given The app's own options, which take precedence.
  * @returns {{model: string, format?: Format}}
  */
 export function targetOf(model, given) {
@@ -71,11 +71,11 @@ export function targetOf(model, given) {
   return { model: given.model ?? `${host}/${model.modelId}`, format: given.format ?? format };
 }
 
-/** An app may wrap its model for every request. @type {Set<string>} */
+/** Warn once, though an app may wrap its model for every request. @type {Set<string>} */
 const warned = new Set();
 
 /**
- * Says what cannot be known of a model, before any file depends on it.
+ * Warns if a self-hosted model's abilities are unknown, before any file depends on it.
  * @param {Named} model
  * @param {{model?: string, vision?: boolean, limits?: Limits}} given
  */
@@ -83,17 +83,17 @@ export function checkWrapped(model, given) {
   const { model: name } = targetOf(model, given);
   const unknown = [
     ...(given.vision === undefined ? ["whether it sees images (pass vision)"] : []),
-    ...(given.limits?.context_tokens ? [] : ["its context (pass limits.context_tokens)"]),
+    ...(given.limits?.context_tokens ? [] : ["its context size (pass limits.context_tokens)"]),
   ];
   const selfHosted = !given.model && SELF_HOSTED.includes(name.split("/")[0]);
   if (!selfHosted || unknown.length === 0 || warned.has(name)) return;
   warned.add(name);
   console.warn(
-    `Attaché cannot tell of ${name} ${unknown.join(" or ")}. If the service has a profile for it, pass its name as model.`,
+    `For ${name}, Attaché does not know ${unknown.join(" or ")}. If the service has a profile for this model, pass that name as model.`,
   );
 }
 
-/** What Ollama holds unless it is asked for more. It drops the rest silently. */
+/** Ollama's default context size. Ollama silently drops whatever does not fit. */
 const OLLAMA_CONTEXT = 4096;
 
 /**
@@ -104,7 +104,7 @@ const OLLAMA_CONTEXT = 4096;
  */
 export function limitsOf(model, params) {
   switch (model.provider) {
-    // It throws on sound and, before version 7, on video.
+    // This provider package throws on audio and, before version 7, on video.
     case "amazon-bedrock":
       return { audio_files: 0, ...(isVersion6(model) && { video_files: 0 }) };
     // This is ai-sdk-ollama, which takes num_ctx only when the model is made.
@@ -118,7 +118,7 @@ export function limitsOf(model, params) {
 }
 
 /**
- * Asks Ollama for a context that holds the files, unless the app has chosen one.
+ * Asks Ollama for a context that is large enough for the files, unless the app has set a size.
  * @param {Native | undefined} providerOptions
  * @param {number} num_ctx
  */

@@ -13,13 +13,14 @@ import { mayPass, retry } from "../retry.js";
 const DOWNLOADS_AT_ONCE = 8;
 
 /**
- * Asks for an expansion and makes it whole: fetches it if it was stored, and
- * puts back the values that linked delivery left out. No download carries
- * credentials. If some are refused or damaged it asks again, naming them, and
- * the service makes a note of each file that it has lost.
+ * Asks for an expansion and completes it: fetches it if it was stored, and puts back the values
+ * that linked delivery left out. No download carries credentials. If some downloads are refused or
+ * damaged, it asks again with their hashes in `verify`. The service then sends a note for each file
+ * that it has lost.
  * @param {(verify?: string[]) => Promise<Linked | {result_url: string}>} ask
  * @param {Cache} cache
- * @param {string} user Users share no entry, or a quick turn would tell one that another has the file.
+ * @param {string} user Part of the cache key. Otherwise a fast response would reveal to one user
+ *   that another has the same file.
  * @param {AbortSignal} [signal]
  * @returns {Promise<Expansion>}
  */
@@ -54,7 +55,7 @@ export async function complete(ask, cache, user, signal) {
 
 /**
  * @param {LinkedBlob} blob
- * @param {boolean} sound The service has verified it, so a wrong hash is the network's fault.
+ * @param {boolean} sound The service has verified the blob, so a wrong hash is the network's fault.
  * @param {AbortSignal} [signal]
  */
 async function download({ url, sha256, encoding }, sound, signal) {

@@ -1,4 +1,4 @@
-/** Strings by key. Past its size, it forgets those that went unused for longest. */
+/** A least-recently-used cache of strings. */
 export class Cache {
   /** @type {Map<string, string>} */
   #values = new Map();

@@ -16,7 +16,7 @@ import { hashBefore } from "./turns.js";
 
 /** @typedef {{signal?: AbortSignal}} Abortable */
 
-/** A backend's client. Make one and keep it: it holds the cache of downloads. */
+/** A backend's client. Create one and reuse it, because it keeps the cache of downloads. */
 export class Attache {
   #url;
   #apiKey;
@@ -37,10 +37,10 @@ export class Attache {
 
   /**
    * Acts for one end user. This makes no call.
-   * @param {string} id Your own id for them.
+   * @param {string} id Your own id for that user.
    */
   user(id) {
-    // Were undefined let through, everyone without an id would be one user.
+    // If undefined were accepted, everyone without an id would share one user's files.
     if (typeof id !== "string" || !id) throw new TypeError("A user's id must be a string.");
     const headers = {
       Authorization: `Bearer ${this.#apiKey}`,
@@ -78,7 +78,7 @@ export class User extends Files {
   }
 
   /**
-   * Holds files for a conversation, and checks the limits on their number.
+   * Attaches files to a conversation, and checks the limits on their number.
    * @param {string} conversation
    * @param {string[]} ids Ids or references. With none, no call is made.
    * @param {{message?: string, owner?: string} & Abortable} [options] `owner` is the user whose
@@ -131,10 +131,10 @@ export class User extends Files {
   }
 
   /**
-   * Turns a stored history into the messages to send to one model. The history
-   * is left as it is. Store `prefixHash` with the reply, so that its thinking
-   * is kept for as long as the model would accept it. The history's own size is
-   * added to `rest_tokens`, so give there only the system prompt's and the tools'.
+   * Turns a stored history into the messages to send to one model. The history is left as it is.
+   * Store `prefixHash` with the reply, so that its thinking is kept for as long as the model would
+   * accept it. The history's own size is added to `rest_tokens`, so set that option to the tokens
+   * of the system prompt and the tools alone.
    * @param {Message[]} history
    * @param {ExpandOptions & {ownerOf?: OwnerOf, inlineFiles?: boolean} & Abortable} options
    * @returns {Promise<{messages: Native[], prefixHash: string, expansion?: Expansion}>}
@@ -159,7 +159,8 @@ export class User extends Files {
   }
 
   /**
-   * Deletes a conversation's files, of every owner, except those that something else holds.
+   * Deletes a conversation's files, of every owner, except those that are in another conversation
+   * or in a library.
    * @param {string} conversation
    * @param {Abortable} [options]
    * @returns {Promise<void>}

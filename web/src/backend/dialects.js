@@ -8,8 +8,8 @@
  * @property {(text: string) => Native} text A text part.
  * @property {(message: Native, files: Native[]) => Native} message Puts files before the content.
  * @property {(results: Result[]) => Native[]} results The messages for one turn's tool results.
- * @property {(message: Native) => Native | undefined} [withoutThinking] Only
- *   for Claude's thinking: other models need theirs back whatever has changed.
+ * @property {(message: Native) => Native | undefined} [withoutThinking] Only for Claude's thinking:
+ *   other models need their thinking back even if the files changed.
  */
 
 const BETWEEN_TEXTS = "\n\n";
@@ -175,7 +175,7 @@ function flatten(parts) {
 
 /**
  * @param {(part: Native) => boolean} isThinking
- * @returns {(message: Native) => Native | undefined} Nothing, if only thinking was there.
+ * @returns {(message: Native) => Native | undefined} Undefined if the message had only thinking.
  */
 export function dropping(isThinking) {
   return (message) => {

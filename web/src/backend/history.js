@@ -14,12 +14,14 @@ import { dealer, hashBefore, inserter, readRef, userRefs, withOwners } from "./t
  * @property {string} [role]
  * @property {any} [content]
  * @property {string[]} [attachments] References, on a user's message or a tool's result.
- * @property {string} [owner] A place for its author. It goes to no model, and only `ownerOf` reads it.
- * @property {string} [prefixHash] On a reply: the one that came with the messages it answers.
+ * @property {string} [owner] The message's author. It is sent to no model, and only your `ownerOf`
+ *   reads it.
+ * @property {string} [prefixHash] On a reply: the hash that `messages` returned for the request
+ *   that produced the reply.
  * @property {string} [callId] With the role "tool": the id of the call, if it had one.
  * @property {string} [name] With the role "tool": the tool's name.
- * @property {unknown} [read] With the role "tool": the arguments of a read_attachment call.
- *   On a user's message: a read of your own, such as `{id: "*", search}`.
+ * @property {unknown} [read] With the role "tool": the arguments of a read_attachment call. On a
+ *   user's message: a read made by your own code, such as `{id: "*", search}`.
  */
 
 /**
@@ -28,8 +30,9 @@ import { dealer, hashBefore, inserter, readRef, userRefs, withOwners } from "./t
  */
 
 /**
- * Gives the user whose file a stored message names, or nothing for the caller's own. No field
- * is trusted unasked, since many backends store a message as the browser sent it.
+ * Returns the user who owns a file in a stored message, or undefined for the caller's own file. No
+ * field of a message is trusted by default, since many backends store a message as the browser sent
+ * it.
  * @typedef {(ref: string, message: Message) => string | undefined} OwnerOf
  */
 
@@ -104,13 +107,13 @@ export function assemble(history, answer) {
     ...(messages.every(isResult)
       ? dialect.results(messages.map(result))
       : messages.flatMap((message) => write(message, turn))),
-    // The results of parallel calls may go on in the provider's own shape.
+    // The results of parallel calls may continue in the next message, in the provider's own shape.
     ...(hasResults(history[turn + messages.length]) ? [] : insertsBy(turn)),
   ]);
 }
 
 /**
- * Tool results that stand together are one turn: nothing may come between them.
+ * Consecutive tool results are one turn: nothing may come between them.
  * @param {Message[]} history
  */
 function turnsOf(history) {

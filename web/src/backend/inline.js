@@ -1,4 +1,4 @@
-// Files whose bytes stand in a history, as they do in an app that is older than its use of Attaché.
+// Files whose bytes are stored in the history itself, as in chats from before the app used Attaché.
 
 /** @import { Native, Ref } from "../wire.js" */
 import { contentOf } from "../content.js";
@@ -7,7 +7,7 @@ import { sha256Hex } from "../hash.js";
 import { limit } from "../limit.js";
 import { mayGoOn } from "../upload.js";
 
-/** The key of the file in a part that stands for one. No JSON can hold it. */
+/** The key under which a stand-in part holds its file. Parsed JSON cannot contain a symbol. */
 export const INLINE = Symbol("inline file");
 
 const DATA_URL = /^data:[^,]*;base64,/;
@@ -36,7 +36,8 @@ export function withFilesMarked(message) {
   for (const key of ["content", "parts"]) {
     if (Array.isArray(message[key])) marked[key] = message[key].map(mark);
   }
-  // Ollama's SDK also takes the paths of images. Those are the caller's to read.
+  // Ollama's SDK also takes the paths of images. This package reads no path, so it leaves those
+  // alone.
   const holdsBytes = (/** @type {Native} */ image) => !(image.split && image.includes("."));
   if (message.images?.every(holdsBytes)) {
     marked.images = message.images.map((/** @type {Native} */ i) => ({ [INLINE]: fileOf(i) }));
@@ -60,8 +61,8 @@ function mark(part) {
 }
 
 /**
- * Uploads the files that references hold. The same file in the same chat finds
- * its record again, from any process, so its bytes go once.
+ * Uploads the files that references hold. The request id is derived from the chat and the file, so
+ * a file is uploaded only once, whichever process asks.
  * @param {import("../files.js").Files} user
  * @param {{refs: Ref[], conversation: string, strict?: boolean}} request
  * @param {AbortSignal} [signal]

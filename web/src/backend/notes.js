@@ -29,7 +29,8 @@ export function onlyNotes(format, refs) {
     format,
     items,
     inserts: [],
-    // Thinking that was made from the files is stale now, and the other way round.
+    // A distinct hash drops thinking that was based on the files, and later drops the thinking from
+    // this outage.
     prefixes: refs.slice(0, 1).map(({ turn }) => ({ turn, hash: "outage" })),
     usage: { tokens, bytes: 0, by_kind: {}, max_tokens: 0, max_bytes: 0 },
     warnings: [{ code: "outage", message: OUTAGE }],

@@ -1,14 +1,14 @@
 import { REF_PREFIX } from "../wire.js";
 
-/** What stands under these keys is counted by the service, or never reaches the model. */
+/** The values of these keys are counted by the service, or never reach the model. */
 const UNCOUNTED = new Set(["attachments", "prefixHash", "providerOptions", "signature"]);
 const BASE64 = /^(data:[^,]{0,100},)?[\w+/=]{1000}/;
-/** For media that is no attachment, whose length says nothing of its cost. */
+/** The estimate for media that is not an attachment, whose length says nothing about its cost. */
 const MEDIA_TOKENS = 1600;
 
 /**
- * Estimates what messages or tools take of a context, without their attachments.
- * It errs high for prose.
+ * Estimates the tokens of messages or tools, without their attachments. The estimate is on the high
+ * side for prose.
  * @param {any} value
  * @returns {number}
  */
@@ -25,7 +25,7 @@ export function tokensOf(value) {
 }
 
 /**
- * A word costs a token for every four letters, and anything else that shows costs one.
+ * A word costs a token for every four letters, and any other visible character costs one.
  * @param {string} text
  */
 function tokensOfText(text) {

@@ -19,7 +19,8 @@ export function readRef(input, turn) {
 }
 
 /**
- * Names the owner of each file. A read needs none, and its id is the model's word.
+ * Names the owner of each file. A read needs no owner, and its id came from the model, so it is not
+ * trusted.
  * @param {Ref[]} refs
  * @param {(ref: string) => string | undefined} [ownerOf]
  * @returns {Ref[]}
@@ -54,8 +55,8 @@ export function inserter({ inserts }) {
 }
 
 /**
- * The references of a user's message. Bedrock merges it into any tool results
- * since the last reply, and few files may stand beside those.
+ * The references of a user's message. Bedrock merges that message with any tool results since the
+ * last reply, and allows few files beside tool results.
  * @param {(string | File)[]} files References, and files that the message holds.
  * @param {number} turn
  * @param {Native[]} history

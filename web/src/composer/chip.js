@@ -77,7 +77,7 @@ export function label(button, text) {
 }
 
 /**
- * An image shows as its thumbnail, or as its model copy if it was stored without one.
+ * An image shows as its thumbnail, or as its larger preview if it was stored without a thumbnail.
  * @param {Attachment} [record]
  */
 function thumbnail(record) {

@@ -31,7 +31,7 @@ export function fill(element, ...children) {
 
 const SHEET = "M6 3h8l5 5v12a1 1 0 0 1-1 1H6a1 1 0 0 1-1-1V4a1 1 0 0 1 1-1zM14 3v5h5";
 
-// Strokes on a 24-unit grid. Each kind of file has one of its own name.
+// Strokes on a 24-unit grid. Each kind of file has an icon with the kind's name.
 export const ICONS = {
   attach: "M16 7v9a4.5 4.5 0 0 1-9 0V6a3 3 0 0 1 6 0v9.5a1.5 1.5 0 0 1-3 0V8",
   send: "M12 19V5M6 11l6-6 6 6",

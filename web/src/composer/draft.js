@@ -25,7 +25,7 @@ import { ENGLISH, shortName } from "./words.js";
 // The service's own default for max_per_message.
 const MAX_FILES = 20;
 
-/** The message being written, with every rule of a composer and none of its looks. */
+/** The message being written, with all of a composer's behaviour and no rendering. */
 export class Draft {
   text = "";
   /** The picker's `accept` attribute. */
@@ -34,7 +34,7 @@ export class Draft {
   /** @type {{text: string, entries: Entry[], known: Set<unknown>, done: () => void} | undefined} A message that waits for its files. */
   queued;
   sending = false;
-  /** @type {Attachment[]} Files of other drafts, listed when they leave no room for this one's. */
+  /** @type {Attachment[]} Unsent files of other drafts, listed when the quota is full. */
   unsent = [];
 
   #notice = "";
@@ -52,7 +52,7 @@ export class Draft {
    * @param {object} owner
    * @param {() => void} owner.changed
    * @param {(text: string, entries: Entry[]) => Promise<unknown>} owner.deliver
-   * @param {(text: string) => void} [owner.announce] Told what only a screen reader needs.
+   * @param {(text: string) => void} [owner.announce] Called with text for screen readers only.
    */
   constructor(owner) {
     this.#owner = owner;
@@ -111,7 +111,8 @@ export class Draft {
   }
 
   /**
-   * Attaches what a paste stands for. If it returns false, let the text box take the paste.
+   * Attaches a paste's files, or its long text as a file. If it returns false, let the text box
+   * take the paste.
    * @param {DataTransfer} clipboard
    */
   paste(clipboard) {
@@ -152,7 +153,7 @@ export class Draft {
     this.#owner.changed();
   }
 
-  /** Sends the message as it stands, once its files are through. What comes later is the next. */
+  /** Sends the message once its uploads finish. Later input belongs to the next message. */
   async send() {
     if (!this.sendable) return;
     const { text, entries } = this;
@@ -270,7 +271,7 @@ export class Draft {
     this.#advance();
   }
 
-  /** The files that take the room may be of any conversation, so this token names none. */
+  /** The files that fill the quota may be in any conversation, so this token is not confined. */
   async #listUnsent() {
     const tray = this.#tray;
     this.#unconfined ??= this.#connect();

@@ -55,7 +55,7 @@ export class AttacheComposer extends Base {
   }
 
   disconnectedCallback() {
-    // Nobody would hear of a message that went from here.
+    // No listener would get the event of a message that is sent from a detached element.
     this.#draft.stop();
   }
 
@@ -125,12 +125,12 @@ export class AttacheComposer extends Base {
     if (!this.disabled) this.#draft.add(files);
   }
 
-  /** Sends the message, as the button does, once its files are through. */
+  /** Sends the message, as the button does, once its uploads finish. */
   async send() {
     if (!this.disabled && !this.hasAttribute("busy")) await this.#draft.send();
   }
 
-  /** Does what the Stop button does: takes back a waiting message, or else tells the app. */
+  /** Does what the Stop button does: takes back a waiting message, or else fires `attache-stop`. */
   stop() {
     if (this.#draft.queued) this.#draft.stop();
     else this.dispatchEvent(new Event("attache-stop", { bubbles: true, composed: true }));

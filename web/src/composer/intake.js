@@ -19,7 +19,7 @@ export function acceptOf(media) {
  * The files that a paste stands for. With none, it is an ordinary paste.
  * @param {DataTransfer} clipboard
  * @param {string[]} taken The names already in the tray.
- * @param {boolean} hasRoom Without it, a long text stays text.
+ * @param {boolean} hasRoom If false, a long text is pasted as text, not attached.
  * @returns {File[]}
  */
 export function pastedFiles(clipboard, taken, hasRoom) {
@@ -27,7 +27,7 @@ export function pastedFiles(clipboard, taken, hasRoom) {
   // Word and Excel put a picture of the selection beside its text.
   const richText = text.trim() !== "" && clipboard.types.includes("text/html");
   if (clipboard.files.length > 0 && !richText) return [...clipboard.files];
-  // A character is at most two units, so this much of the text is enough to count.
+  // A character is at most two UTF-16 units, so this much of the text is enough to count.
   if (!hasRoom || [...text.slice(0, 2 * LONGEST_PASTE + 1)].length <= LONGEST_PASTE) return [];
   let name = "pasted-text.txt";
   for (let n = 2; taken.includes(name); n++) name = `pasted-text-${n}.txt`;

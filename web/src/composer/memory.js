@@ -21,7 +21,7 @@ export function recall(place) {
  * @param {Entry[]} entries
  */
 export function remember(place, entries) {
-  // What a failed upload has left is no file to send, so a reload drops it.
+  // The record of a failed upload cannot be sent, so a reload drops it.
   const kept = entries.filter(({ file, error }) => !(file && error));
   const list = JSON.stringify(kept, ["name", "size", "id"]);
   try {

@@ -1,4 +1,4 @@
-// What there is to say of a file, in a tray or in a sent message.
+// The status text of a file, in a tray or in a sent message.
 
 /**
  * @import { Delivery, Notice } from "../wire.js"
@@ -35,8 +35,8 @@ export function caveatsOf({ record, unsure }, words = ENGLISH) {
 
 /**
  * Says what a model does not see of a file, or "" if it sees it all.
- * @param {Delivery} [delivery] A record's, or an item of expand's answer.
- * @param {Notice[]} [warnings] The record's.
+ * @param {Delivery} [delivery] A record's `delivery`, or an item of expand's answer.
+ * @param {Notice[]} [warnings] The record's `warnings`.
  */
 export function caveats(delivery, warnings = [], words = ENGLISH) {
   const reason = delivery?.reason ?? "";

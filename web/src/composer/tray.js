@@ -8,15 +8,15 @@ import { limit } from "../limit.js";
 import { mayPass, sleep } from "../retry.js";
 
 /**
- * One file in the tray. It is on its way until it has a record or an error.
+ * One file in the tray. It is uploading until it has a record or an error.
  * @typedef {object} Entry
  * @property {string} key
  * @property {string} name
  * @property {number} size
  * @property {number} loaded The bytes uploaded so far.
  * @property {File} [file] A reload loses it.
- * @property {string} [id] Once the service is known to hold something of it.
- * @property {boolean} [stalled] Nothing has been heard of it for a while.
+ * @property {string} [id] Set once the service is known to have a record of the file.
+ * @property {boolean} [stalled] The upload has made no progress for a while.
  * @property {boolean} [unsure] What the model gets depends on whether it has the read tool.
  * @property {Ready} [record]
  * @property {Error & {code?: string}} [error]
@@ -57,7 +57,7 @@ export class Tray {
   }
 
   /**
-   * Uploads an entry's file. One that has failed goes on from what had arrived.
+   * Uploads an entry's file. A failed upload is resumed.
    * @param {Entry} entry
    */
   async start(entry) {
@@ -141,8 +141,9 @@ export class Tray {
   }
 
   /**
-   * Gets the record for the current model, even if that changes meanwhile. Unless the
-   * app has said whether the model has the read tool, it claims only what holds either way.
+   * Gets the record for the current model, even if that changes meanwhile. Unless the app has said
+   * whether the model has the read tool, the result reports only what is true both with and without
+   * the tool.
    * @param {Attachment} known
    * @returns {Promise<Pick<Entry, "record" | "unsure">>}
    */

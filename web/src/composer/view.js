@@ -10,11 +10,11 @@ import { styles } from "./styles.js";
 import { formatSize, shortName } from "./words.js";
 
 /**
- * What passes through the element, which may be disabled or busy.
+ * The actions that go through the element, which ignores them while it is disabled or busy.
  * @typedef {{add: (files: File[]) => void, send: () => void, stop: () => void}} Actions
  */
 
-// Safari ends a composition before the Enter that confirms it, and marks that key so.
+// Safari ends a composition before the Enter that confirms it, and gives that key this code.
 const KEY_IN_COMPOSITION = 229;
 
 /** The composer's shadow tree. It draws a draft, and reports what the person does. */
@@ -43,7 +43,7 @@ export class View {
    */
   constructor(root, draft, actions) {
     this.#draft = draft;
-    // Each takes the other's place, so the second half of a double click is ignored.
+    // Send and Stop replace each other, so the second half of a double click is ignored.
     this.#send = iconButton("send", ({ detail }) => detail < 2 && actions.send());
     this.#stop = iconButton("stop", ({ detail }) => detail < 2 && actions.stop());
     const slot = (/** @type {string} */ name) => h("slot", { name });
@@ -99,7 +99,7 @@ export class View {
     this.#picker.accept = accept;
     this.#queued.textContent = queued?.text ?? "";
     const told = queued ? `${words.waiting} ${notice}`.trim() : notice;
-    // A screen reader speaks it at each change.
+    // A screen reader speaks the notice whenever it is set.
     if (this.#notice.textContent !== told) this.#notice.textContent = told;
     label(this.#attach, words.attach);
     // Not `disabled`, which would throw the focus away.

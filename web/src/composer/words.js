@@ -3,7 +3,7 @@
 /** @import { Attachment, Delivery, Notice } from "../wire.js" */
 
 /**
- * In decimal units, as the service's messages have it.
+ * In decimal units, like the service's messages.
  * @param {number} bytes
  */
 export function formatSize(bytes) {
@@ -61,7 +61,7 @@ function duration(seconds) {
 }
 
 /**
- * Shows the characters with which a name could break a line or read backwards.
+ * Replaces the characters with which a name could break a line or reverse the text's direction.
  * @param {string} name
  */
 export function printable(name) {
@@ -185,15 +185,15 @@ export const ENGLISH = {
   attached: (name) => `${name} is attached.`,
   failed: (name) => `${name} failed.`,
   removed: (name) => `${name} is removed.`,
-  notDeleted: (name) => `${listed([name])} is out of this message, but is still stored.`,
+  notDeleted: (name) => `${listed([name])} was removed from this message, but is still stored.`,
   stillStored: (name) => `${listed([name])} could not be deleted.`,
   tooMany: (most, names) =>
     `A message takes ${count(most, "file")} at most. Left out: ${listed(names)}.`,
   willBeLeftOut: (names) => `${listed(names)} failed, and will not be sent.`,
   unsent: "These files were never sent. Delete some to make room.",
-  waiting: "The message will go when its files are ready.",
+  waiting: "The message will be sent when its files are ready.",
   stopped: "The message was not sent.",
-  fileFailed: "The message has not gone yet.",
+  fileFailed: "The message has not been sent yet.",
   notSent: (cause) => `The message was not sent. ${cause}`,
   gone: "This file is no longer stored.",
 };

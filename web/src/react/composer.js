@@ -8,15 +8,16 @@ import "../composer/element.js";
 
 /**
  * @typedef {object} Own
- * @property {(event: SendEvent) => unknown} onSend If its promise rejects, the message comes back.
+ * @property {(event: SendEvent) => unknown} onSend If its promise rejects, the message returns to
+ *   the composer.
  * @property {() => unknown} [onStop]
- * @property {boolean} [busy] A reply is on its way: Stop stands in the place of Send.
+ * @property {boolean} [busy] A reply is being generated, so a Stop button replaces Send.
  * @property {boolean} [disabled]
  * @property {boolean} [noteFailures]
  * @property {string} [placeholder]
  * @property {string} [className]
  * @property {CSSProperties} [style]
- * @property {ReactNode} [children] Each with a `slot`.
+ * @property {ReactNode} [children] Each child needs a `slot` attribute.
  */
 
 /** `<attache-composer>`, with props. Its ref is the element. */

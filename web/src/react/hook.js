@@ -31,7 +31,7 @@ export function useComposer(options) {
     latest.current = options;
     draft.configure(options);
   });
-  // A message that still waits must not go from a composer that is no longer there.
+  // A message that waits for its files must not be sent after the composer unmounts.
   useEffect(() => () => draft.stop(), [draft]);
 
   const words = { ...draft.words, ...options.words };

@@ -12,7 +12,7 @@ import { ENGLISH, shortName } from "../composer/words.js";
 
 /** @typedef {{url?: string, getToken: GetToken, conversation?: string}} Connection */
 
-// URLs live 15 minutes. The clock is read often, since timers stop while a machine sleeps.
+// URLs are valid for 15 minutes. The clock is read often, since timers stop while a machine sleeps.
 const RENEW_AFTER_MS = 10 * 60_000;
 const LOOK_EVERY_MS = 5000;
 
