@@ -200,5 +200,5 @@ test("what cannot be known is said when the model is wrapped", (t) => {
   const model = compatible("vllm")({ baseURL: "http://127.0.0.1:9" })("m");
   for (const _ of [1, 2]) ai7.wrapLanguageModel({ model, middleware });
   assert.equal(warn.mock.callCount(), 1);
-  assert.match(warn.mock.calls[0].arguments[0], /vllm\/m whether it sees images.*its context/);
+  assert.match(warn.mock.calls[0].arguments[0], /vllm\/m, .* sees images.*its context/);
 });
