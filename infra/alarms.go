@@ -22,7 +22,7 @@ type alarm struct {
 	metric      cw.IMetric
 	threshold   float64
 	periods     int
-	// silence turns it around: too little is the fault, and so is no data.
+	// silence inverts the alarm: it goes off when the metric is below threshold, or has no data.
 	silence bool
 }
 
@@ -34,15 +34,15 @@ func (a *Attache) alarms() []alarm {
 	return []alarm{
 		{id: "ApiErrors", meaning: "The API is answering with 5xx.",
 			metric: a.API.MetricServerError(nil), threshold: 5, periods: 1},
-		{id: "Outages", meaning: "Calls are failing because the table, the bucket, the secret or process does not answer.",
+		{id: "Outages", meaning: "Calls are failing because the table, the bucket, Secrets Manager or the process function does not answer.",
 			metric: a.count(observe.Outages), threshold: 5, periods: 1},
 		{id: "Throttled", meaning: "Lambda is refusing calls for lack of concurrency.",
 			metric: a.throttles(), threshold: 1, periods: 2},
 		{id: "ProcessBehind", meaning: "Uploads wait five minutes or more to be prepared.",
 			metric: a.Process.Metric(new("AsyncEventAge"), highest), threshold: float64((5 * time.Minute).Milliseconds()), periods: 2},
-		{id: "ProcessFailures", meaning: "The failure queue holds events that process gave up on.",
+		{id: "ProcessFailures", meaning: "The failure queue holds events that the process function failed on after all retries.",
 			metric: a.Failures.MetricApproximateNumberOfMessagesVisible(highest), threshold: 1, periods: 1},
-		{id: "PruneStopped", meaning: "No prune run has ended for an hour, so nothing is being deleted.",
+		{id: "PruneStopped", meaning: "No prune run has finished for an hour, so nothing is being deleted.",
 			metric: a.count(cloud.PruneRuns).With(hourly), threshold: 1, periods: 1, silence: true},
 		{id: "PruneFailures", meaning: "Prune keeps failing on some records.",
 			metric: a.count(observe.PruneFailures).With(hourly), threshold: 1, periods: 2},

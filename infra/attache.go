@@ -21,8 +21,8 @@ import (
 	"github.com/attache/attache/infra/bundle"
 )
 
-// Attache is one deployment of the service. A backend needs API's endpoint and
-// the right to read APIKey; one that may invoke Expand can act for any user.
+// Attache is one deployment of the service. A backend needs API's endpoint and the right to
+// read APIKey; a backend that may invoke Expand can act for any user.
 type Attache struct {
 	API    awsapigatewayv2.HttpApi
 	APIKey awssecretsmanager.ISecret
@@ -33,7 +33,7 @@ type Attache struct {
 	Table  awsdynamodb.ITable
 	// Failures holds the events that Process gave up on.
 	Failures awssqs.Queue
-	// Alarms hears from every alarm.
+	// Alarms is the topic that every alarm publishes to.
 	Alarms awssns.Topic
 
 	scope      constructs.Construct

@@ -25,7 +25,7 @@ func (a *Attache) addDescriber() {
 	bedrock := "arn:" + *awscdk.Aws_PARTITION() + ":bedrock:"
 	switch {
 	case strings.HasPrefix(model, "arn:"):
-	// A profile's id is a model's, provider.name, with an area before it.
+	// An inference profile's id is a model's id with a geography before it: us.provider.name.
 	case regexp.MustCompile(`^[a-z-]+\.[a-z][a-z0-9]*\.[a-z]`).MatchString(model):
 		model = bedrock + *awscdk.Aws_REGION() + ":" + *awscdk.Aws_ACCOUNT_ID() + ":inference-profile/" + model
 	default:

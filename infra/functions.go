@@ -21,7 +21,7 @@ import (
 
 const pruneEvery = 15 * time.Minute
 
-// addFunctions reserves no concurrency, which a new account has none to spare of.
+// addFunctions reserves no concurrency, since a new account has none to spare.
 func (a *Attache) addFunctions() {
 	// Mostly waiting, for the table or for a file to be ready.
 	a.Upload = a.newFunction("Upload", leastMemoryMB, 29*time.Second)
@@ -79,14 +79,14 @@ func (a *Attache) newFunction(id string, memoryMB int, timeout time.Duration) aw
 	})
 }
 
-// newLogGroup outlives the stack, as the files that its audit lines tell of do.
+// newLogGroup outlives the stack, as do the files that its audit lines refer to.
 func (a *Attache) newLogGroup(id string) awslogs.LogGroup {
 	group := awslogs.NewLogGroup(a.scope, &id, &awslogs.LogGroupProps{RemovalPolicy: outlivesStack})
 	group.Node().DefaultChild().(awslogs.CfnLogGroup).SetRetentionInDays(jsii.Number(a.props.LogRetentionDays))
 	return group
 }
 
-// name tells this deployment from others in the account.
+// name distinguishes this deployment from others in the account.
 func (a *Attache) name() string {
 	return *awscdk.Names_UniqueResourceName(a.scope, &awscdk.UniqueResourceNameOptions{MaxLength: jsii.Number(100), Separator: new("-")})
 }
@@ -107,7 +107,7 @@ func (a *Attache) notifyProcess() {
 		OnFailure:     awslambdadestinations.NewSqsDestination(a.Failures),
 	})
 	if a.props.ExistingBucket != "" {
-		// CloudFormation cannot change a bucket that is not its own, so prune does.
+		// CloudFormation cannot change a bucket that the stack does not own, so prune sets the notification.
 		setEnv(cloud.EnvBucketNotifies, a.Process.FunctionArn(), a.Prune)
 		return
 	}

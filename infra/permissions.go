@@ -75,8 +75,7 @@ func allow(f awslambda.Function, actions string, resources ...string) {
 	}))
 }
 
-// allowSecret takes a name or a full ARN, which a value from another resource is
-// taken for.
+// allowSecret takes a secret's name or full ARN. A CDK token is assumed to be a full ARN.
 func (a *Attache) allowSecret(id string, functions ...awslambda.Function) {
 	if !strings.HasPrefix(id, "arn:") && !isToken(id) {
 		id = a.secretARN(id)

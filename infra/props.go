@@ -25,18 +25,18 @@ type Props struct {
 	Architecture string
 	// AlarmEmail is subscribed to the alarms.
 	AlarmEmail string
-	// GeminiSecret is the name or full ARN of a Secrets Manager secret, in the
-	// same region, whose whole value is a Gemini API key. A token
-	// must stand for the full ARN.
+	// GeminiSecret is the name or full ARN of a Secrets Manager secret, in the same region,
+	// whose whole value is a Gemini API key. If it is a CDK token, it must resolve to the full
+	// ARN.
 	GeminiSecret string
 	// TranscribeSecret and DescribeSecret are the same for the keys of the
 	// settings transcribe_url and describe_url.
 	TranscribeSecret, DescribeSecret string
-	// MemoryMB is the size of process, and the most that any function gets. It
+	// MemoryMB is the memory of the process function, and the most that any function gets. It
 	// is 3,008 by default, which some new accounts are not allowed.
 	MemoryMB int
-	// ExistingBucket and ExistingTable name what an earlier deployment left, to
-	// be used with its API key in place of new ones. They go together.
+	// ExistingBucket and ExistingTable name what an earlier deployment left, to be used with
+	// its API key in place of new ones. Set both or neither.
 	ExistingBucket, ExistingTable string
 	// LogRetentionDays is 30 by default.
 	LogRetentionDays int
@@ -58,7 +58,7 @@ type checkedProps struct {
 
 const (
 	leastMemoryMB = 512
-	// defaultMemoryMB holds a child of 2 GiB beside its parent.
+	// defaultMemoryMB fits the sandbox's child process of 2 GiB, and its parent.
 	defaultMemoryMB = 3008
 	mostMemoryMB    = 10240
 )

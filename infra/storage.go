@@ -43,9 +43,9 @@ func (a *Attache) addBucket() {
 		EnforceSSL:        new(true),
 		RemovalPolicy:     outlivesStack,
 		Cors:              &[]*awss3.CorsRule{corsRule(cloud.CORSRule(a.props.settings))},
-		// Only prune may delete a file, since only the table knows its last
-		// use. It deletes stored answers and unfinished parts too, but those must go
-		// even if it stops.
+		// Only prune may delete a file, since only the table knows its last use. Prune also
+		// deletes stored responses and unfinished parts, but these rules remove those even if
+		// prune stops running.
 		LifecycleRules: &[]*awss3.LifecycleRule{
 			{Prefix: new(store.ResultsPrefix), Expiration: duration(day)},
 			{Prefix: new(store.OriginalsPrefix), AbortIncompleteMultipartUploadAfter: duration(7 * day)},
@@ -75,8 +75,8 @@ func (a *Attache) bucketARN(path string) string {
 	return "arn:" + *awscdk.Aws_PARTITION() + ":s3:::" + *a.bucketName + path
 }
 
-// addTable leaves deletion protection to prune, which turns it on once a
-// deployment is complete. A failed one could not remove a protected table.
+// addTable leaves deletion protection to prune, which turns it on once a deployment is
+// complete. A failed deployment could not remove a protected table.
 func (a *Attache) addTable() {
 	text := func(name string) *awsdynamodb.Attribute {
 		return &awsdynamodb.Attribute{Name: &name, Type: awsdynamodb.AttributeType_STRING}

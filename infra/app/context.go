@@ -36,8 +36,9 @@ func readContext(context map[string]any) (choices, error) {
 	return c, errors.Join(errs...)
 }
 
-// belongsToCDK knows feature flags and look-ups by their colon, and the
-// command's own keys by their hyphens, unless they look like a setting of ours.
+// belongsToCDK recognises the CDK's own context keys: feature flags and look-ups have a
+// colon, and the cdk command's keys have hyphens. A key that resembles one of our settings is
+// not the CDK's.
 func belongsToCDK(name string) bool {
 	_, near := config.Resembles(config.EnvName(name))
 	_, nearWithPrefix := config.Resembles(name)

@@ -50,9 +50,9 @@ func newStack(app awscdk.App) (awscdk.Stack, error) {
 	output("ApiKeySecret", "The secret that holds the key; it outlives the stack", service.APIKey.SecretArn())
 	output("ExpandFunction", "The function to invoke under IAM", service.Expand.FunctionName())
 	output("PruneFunction", "The function to invoke for a prune run by hand", service.Prune.FunctionName())
-	output("FailureQueue", "The events that process gave up on", service.Failures.QueueUrl())
-	output("AlarmTopic", "Subscribe to hear of alarms", service.Alarms.TopicArn())
-	output("Bucket", "The files; it outlives the stack", service.Bucket.BucketName())
-	output("Table", "Their records; it outlives the stack", service.Table.TableName())
+	output("FailureQueue", "The queue of events that the process function failed on after all retries", service.Failures.QueueUrl())
+	output("AlarmTopic", "The SNS topic to subscribe to for alarms", service.Alarms.TopicArn())
+	output("Bucket", "The bucket of files; it outlives the stack", service.Bucket.BucketName())
+	output("Table", "The table of records; it outlives the stack", service.Table.TableName())
 	return stack, nil
 }

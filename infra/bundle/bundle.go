@@ -1,5 +1,5 @@
-// Package bundle builds the zips of the four functions, which needs only Go, and
-// that of the engines' layer. Any machine can build them for either architecture.
+// Package bundle builds the zips of the four functions, which needs only Go, and the zip of
+// the engines' layer. Any machine can build them for either architecture.
 package bundle
 
 import (
@@ -30,7 +30,7 @@ type Architecture struct {
 	Name    string
 	goarch  string
 	machine elf.Machine
-	// cpuFeatures are those of Lambda's processors, in wazero's words.
+	// cpuFeatures are the features of Lambda's processors, as wazero names them.
 	cpuFeatures   string
 	condaPlatform string
 }
@@ -110,7 +110,7 @@ func writeZip(path string, files fs.FS) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, zipped.Bytes(), 0o644))
 }
 
-// addFile fixes the date, and opens the mode up: Lambda runs as another user.
+// addFile fixes the date, and lets everyone read and run the file, since Lambda runs as another user.
 func addFile(archive *zip.Writer, files fs.FS, name string) error {
 	data, err := fs.ReadFile(files, name)
 	if err != nil {

@@ -46,7 +46,7 @@ func fetchEngines(arch Architecture) (condaPackages, error) {
 	return readPackages(dir)
 }
 
-// download makes dir only when it is whole.
+// download creates dir only once every package has arrived.
 func download(dir string, arch Architecture) error {
 	if _, err := exec.LookPath("micromamba"); err != nil {
 		return errors.New("micromamba, which fetches the engines, is missing: see https://mamba.readthedocs.io")

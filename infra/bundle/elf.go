@@ -14,7 +14,7 @@ import (
 
 // program is an executable or a shared library for Linux.
 type program struct {
-	// libraries are those that it loads, but for the C library's own.
+	// libraries are the shared libraries that it loads, except those that are part of glibc.
 	libraries  []string
 	searchPath []string
 	// loaded is the file without what the loader never reads, such as its

@@ -142,7 +142,7 @@ func (t layerTree) addLicences() error {
 	return t.write("licenses/packages.tsv", list)
 }
 
-// checkUnzippedSize saves a deployment that Lambda would refuse half way.
+// checkUnzippedSize fails early for a size that Lambda would refuse in the middle of a deployment.
 func checkUnzippedSize(zips ...string) error {
 	var size uint64
 	for _, name := range zips {

@@ -84,7 +84,7 @@ func (e edit) copy(fromDir, toDir string) error {
 		return err
 	}
 	if !bytes.Contains(text, []byte(e.old)) {
-		return fmt.Errorf("%s no longer has %q, so infra/bundle must learn this version", filepath.Join(fromDir, e.file), e.old)
+		return fmt.Errorf("%s no longer has %q, so infra/bundle must be updated for this version", filepath.Join(fromDir, e.file), e.old)
 	}
 	return os.WriteFile(filepath.Join(toDir, e.file), bytes.Replace(text, []byte(e.old), []byte(e.new), 1), 0o644)
 }
