@@ -1,5 +1,5 @@
-// Package attachments is every call of the API but expand: it creates, shows,
-// holds and deletes attachments.
+// Package attachments implements every API call except expand: it creates, returns, attaches
+// and deletes files.
 package attachments
 
 import (
@@ -22,8 +22,8 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// Service answers the calls. An error is a *wire.Problem, a *media.Refusal or
-// one of the ledger's, or else an outage.
+// Service answers the calls. An error is a *wire.Problem, a *media.Refusal or one of package
+// ledger's errors. Any other error is an outage.
 type Service struct{ job.Deps }
 
 // Create records a file, and says where to send its bytes unless the user
@@ -51,17 +51,18 @@ func (s *Service) Create(ctx context.Context, caller Caller, req wire.CreateRequ
 		err = s.askForBytes(ctx, &record, f, caller.User, signer, f.Created.Before(began))
 	} else if s.Runner != nil {
 		for _, j := range s.ClaimAhead(ctx, caller.User, f, n.Models) {
-			_ = s.Runner.Start(ctx, j) // expand asks for it again
+			_ = s.Runner.Start(ctx, j) // if this fails, expand starts the task
 		}
 	}
 	return record, err
 }
 
-// inspectionTime leaves the call most of its 30 s.
+// inspectionTime bounds the check of stored objects, and leaves the call most of its 30 s.
 const inspectionTime = 10 * time.Second
 
-// record commits a new file. Unless all that is stored of its bytes is found
-// intact, it asks for them, so that process can mend the rest.
+// record commits a new file. If the user already has the same bytes, the upload is skipped
+// only when all their objects are intact. Otherwise process uses the new upload to repair
+// them.
 func (s *Service) record(ctx context.Context, user ledger.UserID, n ledger.NewFile) (*ledger.File, error) {
 	create := func(tx *ledger.Tx) (*ledger.File, error) { return tx.Create(n, s.Judge) }
 	f, err := counted(ctx, s.Records, user, create)
@@ -80,7 +81,7 @@ func (s *Service) record(ctx context.Context, user ledger.UserID, n ledger.NewFi
 	return store.Update(ctx, s.Records, user, create)
 }
 
-// admit applies all that can be decided without the table.
+// admit makes all the checks that need no read of the table.
 func (s *Service) admit(caller Caller, req wire.CreateRequest) (ledger.NewFile, error) {
 	n := ledger.NewFile{
 		Name: req.Name, Size: req.Size, SHA256: strings.ToLower(req.SHA256),
@@ -99,12 +100,12 @@ func (s *Service) admit(caller Caller, req wire.CreateRequest) (ledger.NewFile, 
 	case req.Library && !caller.managesLibrary():
 		return n, forbidden("this token was minted without library")
 	case req.Model == "" && len(req.Fallbacks) > 0:
-		return n, wire.Invalid("fallbacks", "they need a model")
+		return n, wire.Invalid("fallbacks", "this field needs model to be set too")
 	}
 	if req.Encoding != "" {
 		encoding, known := charset.Lookup(req.Encoding)
 		if !known {
-			return n, wire.Invalid("encoding", "%q is no encoding that can be read", req.Encoding)
+			return n, wire.Invalid("encoding", "%q is not a supported encoding", req.Encoding)
 		}
 		n.Encoding = encoding.Name
 	}
@@ -122,8 +123,8 @@ func (s *Service) admit(caller Caller, req wire.CreateRequest) (ledger.NewFile, 
 	return n, nil
 }
 
-// refuseEarly spares an upload that its name and size show to be in vain. The
-// bytes decide about every other.
+// refuseEarly refuses a file before its upload, if its name and size already show that it
+// cannot be accepted. Any other file is judged by its bytes.
 func refuseEarly(name string, size int64, limits media.Limits, target *profile.Target, env offer.Env) *media.Refusal {
 	var bySettings, byModel *media.Refusal
 	for _, t := range media.TypesByName(name) {

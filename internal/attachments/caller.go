@@ -18,11 +18,10 @@ type Caller struct {
 	Grant
 }
 
-// Grant is what a token's holder may do beyond, or short of, any other's. Its JSON
-// is in the token.
+// Grant is a token's own permissions and limits. Its JSON is stored in the token.
 type Grant struct {
 	Library bool `json:"library,omitempty"`
-	// These can only lower the service's limits. Zero leaves one as it is.
+	// These can only lower the service's limits. A zero value leaves the service's limit unchanged.
 	FileBytes   int64        `json:"file,omitempty"`
 	StoredBytes int64        `json:"stored,omitempty"`
 	Kinds       []media.Kind `json:"kinds,omitempty"`

@@ -13,8 +13,9 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// Attach holds files for a conversation. The records that it returns have no
-// URLs and no lists, which for a whole history would not fit one answer.
+// Attach holds files for a conversation. The records that it returns have no URLs, page
+// lists, sheet names or warnings, since those of a whole history would not fit in one
+// response.
 func (s *Service) Attach(ctx context.Context, user ledger.UserID, conversation string, req wire.AttachRequest) (wire.AttachmentList, error) {
 	c, ids := ledger.HashConversation(conversation), ledger.ParseRefs(req.IDs)
 	if caller := user; req.Owner != "" {
@@ -47,8 +48,8 @@ func (s *Service) Attach(ctx context.Context, user ledger.UserID, conversation s
 	return list, nil
 }
 
-// List returns a page of the files that a conversation holds or scopes, oldest
-// first, from the one after the id next.
+// List returns a page of the files that a conversation holds or scopes, oldest first,
+// starting after the id next.
 func (s *Service) List(ctx context.Context, caller Caller, conversation, next string, limit int) (wire.AttachmentList, error) {
 	list := wire.AttachmentList{Attachments: []wire.Attachment{}}
 	c, err := caller.conversation(conversation)
@@ -107,7 +108,7 @@ func (s *Service) DeleteConversation(ctx context.Context, caller ledger.UserID, 
 		users = slices.Collect(maps.Keys(peers))
 	}
 
-	// Prune would do the rest, but who deletes a chat to make room needs it now.
+	// Prune would do the rest, but a user who deletes a chat to free quota needs the space now.
 	releasing, cancel := context.WithTimeout(ctx, releaseTime)
 	defer cancel()
 	_ = job.EachUser(slices.Collect(maps.Keys(links)), func(user ledger.UserID) error { return s.release(releasing, user, links[user]) })

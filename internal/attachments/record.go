@@ -56,7 +56,7 @@ func withURLs(f *ledger.File, user ledger.UserID, signer store.Signer) wire.Atta
 		return signer.Download(place.Object(image.SHA256, f.Content.SHA256), image.MIME, "inline")
 	}
 	downloadType := facts.MIME
-	if facts.Kind.MayRun() { // even through an element that ignores the disposition
+	if facts.Kind.MayRun() { // such as SVG, through an element that ignores Content-Disposition
 		downloadType = store.OpaqueType
 	}
 	record.DownloadURL = signer.Download(place.Original(), downloadType, saveAs(f.Name))

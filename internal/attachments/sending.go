@@ -10,8 +10,8 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// askForBytes adds to a pending file's record how to send them. A repeat of the
-// call learns instead that they have arrived, if they have.
+// askForBytes adds the upload request to a pending file's record. It adds none if the call is
+// a repeat, and the bytes have already arrived.
 func (s *Service) askForBytes(ctx context.Context, record *wire.Attachment, f *ledger.File, user ledger.UserID, signer store.Signer, repeat bool) error {
 	if record.PartSize = f.Pending.PartSize; record.PartSize > 0 {
 		return nil
@@ -27,8 +27,8 @@ func (s *Service) askForBytes(ctx context.Context, record *wire.Attachment, f *l
 	return nil
 }
 
-// Parts returns the parts of a resumable file that are still missing. If none
-// is, it joins them, which sets process off as a plain upload does.
+// Parts returns the parts of a resumable file that are still missing. If none is missing, it
+// joins the parts, which triggers process just as a plain upload does.
 func (s *Service) Parts(ctx context.Context, caller Caller, ref string) ([]wire.Part, error) {
 	f, err := store.Update(ctx, s.Records, caller.User, func(tx *ledger.Tx) (*ledger.File, error) {
 		return tx.Resume(wire.ParseRef(ref), caller.Conversation)
@@ -37,7 +37,7 @@ func (s *Service) Parts(ctx context.Context, caller Caller, ref string) ([]wire.
 	case err != nil || f.Pending == nil:
 		return nil, err
 	case f.Pending.PartSize == 0:
-		return nil, wire.Invalid("id", "the file was not created with resumable, so its bytes go as its upload says")
+		return nil, wire.Invalid("id", "the file was not created with resumable, so send its bytes with the request in its upload field")
 	}
 	key := store.Place{User: caller.User, Bundle: f.ID}.Original()
 	upload, arrived, err := s.openUpload(ctx, caller.User, f, key)
@@ -58,9 +58,9 @@ func (s *Service) Parts(ctx context.Context, caller Caller, ref string) ([]wire.
 	return missing, nil
 }
 
-// openUpload returns a file's upload and its parts, or no upload if no bytes are
-// wanted any more. It begins one at the first call, so that the record is there
-// before it, and again if the bucket has dropped it.
+// openUpload returns the id of a file's multipart upload and the parts that have arrived. The
+// id is empty if no more bytes are needed. The upload is started here and not by Create, so
+// that the record exists first. It is started again if the bucket has dropped it.
 func (s *Service) openUpload(ctx context.Context, user ledger.UserID, f *ledger.File, key string) (string, []store.Part, error) {
 	known := f.Pending.Upload
 	if known != "" {
@@ -71,7 +71,7 @@ func (s *Service) openUpload(ctx context.Context, user ledger.UserID, f *ledger.
 			return "", nil, err
 		}
 	}
-	// One that is not recorded gets no parts, and goes with the bundle.
+	// If this upload is never recorded, it gets no parts, and is purged with the bundle.
 	begun, err := s.Objects.BeginParts(ctx, key)
 	if err != nil {
 		return "", nil, err
@@ -80,7 +80,7 @@ func (s *Service) openUpload(ctx context.Context, user ledger.UserID, f *ledger.
 	return upload, nil, err
 }
 
-// join takes another caller's join for its own.
+// join completes a multipart upload. It also succeeds if another caller has just done so.
 func (s *Service) join(ctx context.Context, key, upload string, parts []store.Part) error {
 	err := s.Objects.JoinParts(ctx, key, upload, parts)
 	if errors.Is(err, store.ErrNoUpload) || errors.Is(err, store.ErrObjectExists) {
@@ -89,8 +89,8 @@ func (s *Service) join(ctx context.Context, key, upload string, parts []store.Pa
 	return err
 }
 
-// missingParts counts a part of another size as missing, for a server that does
-// not check a signed length.
+// missingParts counts a part of the wrong size as missing, since some S3-compatible servers
+// do not check a signed length.
 func missingParts(size, partSize int64, arrived []store.Part) (missing []wire.Part) {
 	sizes := map[int]int64{}
 	for _, part := range arrived {

@@ -15,8 +15,9 @@ func (s *Service) Usage(ctx context.Context, user ledger.UserID) (wire.UserUsage
 	return wire.UserUsage(usage), err
 }
 
-// counted is store.Update for a transition that may need the user's usage. It
-// counts what an earlier release stored, once, and keeps its progress if it is cut short.
+// counted is store.Update for a transition that may need the user's usage. Files that an
+// earlier release stored are not in the usage yet, so it counts them first, once. An
+// interrupted count keeps its progress.
 func counted[T any](ctx context.Context, records *store.Records, user ledger.UserID, transition store.Transition[T]) (T, error) {
 	for {
 		result, err := store.Update(ctx, records, user, transition)
@@ -34,8 +35,7 @@ func counted[T any](ctx context.Context, records *store.Records, user ledger.Use
 	}
 }
 
-// ListOwn returns a page of the user's files, newest first, from the one before
-// the id next.
+// ListOwn returns a page of the user's files, newest first, starting after the id next.
 func (s *Service) ListOwn(ctx context.Context, caller Caller, selection ledger.Selection, next string, limit int) (wire.AttachmentList, error) {
 	if err := checkNext(next); err != nil {
 		return wire.AttachmentList{}, err
@@ -54,7 +54,7 @@ func (s *Service) ListOwn(ctx context.Context, caller Caller, selection ledger.S
 // longestRound bounds the records that a listing reads at once.
 const longestRound = 1000
 
-// newest returns at least enough files that are older than before, if there are as many.
+// newest returns the newest files with ids below before: at least enough of them, if there are that many.
 func (s *Service) newest(ctx context.Context, user ledger.UserID, selection ledger.Selection, before string, enough int) (files []*ledger.File, err error) {
 	prefix, err := store.View(ctx, s.Records, user, func(tx *ledger.Tx) (string, error) { return tx.Index(selection), nil })
 	if err != nil || prefix == "" {
@@ -62,7 +62,7 @@ func (s *Service) newest(ctx context.Context, user ledger.UserID, selection ledg
 	}
 	from, unsentLeft := before, 0
 	if selection.Unsent {
-		from = "" // only by meeting them all can it know the last
+		from = "" // the search stops when it has counted every unsent file, so it starts at the newest
 	}
 	for round := enough; len(files) < enough; round = min(2*round, longestRound) {
 		ids, err := s.Records.ListBack(ctx, user, prefix, from, round)
@@ -91,7 +91,7 @@ func (s *Service) newest(ctx context.Context, user ledger.UserID, selection ledg
 
 func checkNext(next string) error {
 	if next != "" && !ledger.IsID(next) {
-		return wire.Invalid("next", "it is not from an earlier page")
+		return wire.Invalid("next", "this is not the next value of an earlier page")
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ type preparer struct {
 
 func prepareFiles(cmd *cobra.Command, paths []string, out, encoding string) error {
 	if _, known := charset.Lookup(encoding); encoding != "" && !known {
-		return usagef("--encoding: %q is no encoding that can be read", encoding)
+		return usagef("--encoding: %q is not a supported encoding", encoding)
 	}
 	settings, err := config.Load(os.Getenv)
 	if err != nil {

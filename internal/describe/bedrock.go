@@ -30,7 +30,7 @@ func (m *Model) askBedrock(ctx context.Context, picture media.Image) (a answer, 
 	if err != nil {
 		return a, err
 	}
-	// After any other stop, the text is a guardrail's or a filter's.
+	// With any stop reason but these two, the text comes from a guardrail or a filter, not the model.
 	a.cut = out.StopReason == types.StopReasonMaxTokens
 	if message, ok := out.Output.(*types.ConverseOutputMemberMessage); ok && (a.cut || out.StopReason == types.StopReasonEndTurn) {
 		for _, block := range message.Value.Content {

@@ -15,22 +15,23 @@ import (
 //go:embed samples/*.png samples/*.mp? samples/*.zip samples/notice.*
 var ownSamples embed.FS
 
-// word is in each of those samples.
+// word is written or spoken in each of those samples.
 const word = "harbour"
 
-// Only the models' profiles are used. None is called.
+// Only the models' profiles are used. No model is called.
 const (
 	takesAll    = "gemini/gemini-2.5-pro"
 	takesImages = "anthropic/claude-sonnet-4-6"
 	takesText   = "ollama/llama3.1"
 )
 
-// check is one sample's way through the service.
+// check is one sample, the model to expand it for, and the result to expect.
 type check struct {
 	name, sample, model string
 	read                map[string]any
 	passes              func(wire.Item) bool
-	// lacks and toGet are set for an engine, which a service need not have.
+	// lacks and toGet are set for an optional engine. lacks recognises the answer of a service
+	// without the engine, and toGet says how to add it.
 	lacks func(wire.Item) bool
 	toGet string
 }
@@ -46,11 +47,11 @@ func checks() []check {
 		{name: "video", sample: "clip.mp4", model: takesAll, passes: goesAs(wire.AsNative)},
 		{
 			name: "OCR", sample: "sign.png", model: takesText, passes: holds("by OCR", word),
-			lacks: needs("Tesseract"), toGet: "It needs Tesseract. " + install("tesseract-ocr", config.Tesseract),
+			lacks: needs("Tesseract"), toGet: "OCR needs Tesseract. " + install("tesseract-ocr", config.Tesseract),
 		},
 		{
 			name: "frames", sample: "clip.mp4", model: takesImages, passes: goesAs(wire.AsFrames),
-			lacks: needs(wording.FFmpeg), toGet: "They need FFmpeg, which also converts audio. " + install("ffmpeg", config.FFmpeg),
+			lacks: needs(wording.FFmpeg), toGet: "Video frames need FFmpeg, which also converts audio. " + install("ffmpeg", config.FFmpeg),
 		},
 		{
 			name: "speech", sample: "memo.mp3", model: takesText, passes: goesAs(wire.AsText),
@@ -81,7 +82,7 @@ func holds(texts ...string) func(wire.Item) bool {
 	}
 }
 
-// needs knows the reason that the service gives when it lacks an engine.
+// needs recognises the reason that the service gives when it lacks an engine.
 func needs(engine string) func(wire.Item) bool {
 	return func(item wire.Item) bool { return strings.Contains(item.Reason, "needs "+engine) }
 }

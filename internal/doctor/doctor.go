@@ -36,7 +36,7 @@ type Finding struct {
 	Remedy string
 }
 
-// patience is for one sample. It outlasts the service's own wait for an engine.
+// patience is the time allowed for one sample. It is longer than the service's own wait for an engine.
 const patience = 2 * time.Minute
 
 // Examine runs the checks as a new user, whom it erases afterwards.

@@ -18,14 +18,14 @@ func Machine(ctx context.Context, settings config.Settings) (findings []Finding)
 	if settings.Has(config.Tesseract) {
 		languages := Finding{Name: "languages", State: OK, Detail: settings.OCRLanguages}
 		if _, err := ocr.New(settings.OCRLanguages, 1).Check(ctx); err != nil {
-			languages = Finding{"languages", Failed, err.Error(), `"make engines" has them all. Debian has tesseract-ocr-deu and the like, and Homebrew tesseract-lang.`}
+			languages = Finding{"languages", Failed, err.Error(), `"make engines" installs every language. On Debian, install a package such as tesseract-ocr-deu, and with Homebrew tesseract-lang.`}
 		}
 		findings = append(findings, languages)
 	}
 	if network, files := engine.Walls(); len(settings.Engines) > 0 {
 		findings = append(findings,
-			optional("seccomp", network, "keeps the programs from the network", "It needs Linux."),
-			optional("Landlock", files, "keeps the programs from other files", "It needs Linux 5.13 or later, with Landlock enabled."))
+			optional("seccomp", network, "blocks the engines' network access", "It needs Linux."),
+			optional("Landlock", files, "blocks the engines' access to other files", "It needs Linux 5.13 or later, with Landlock enabled."))
 	}
 	return append(findings, optional("converter", settings.ConverterURL != "", "reads other formats; not tried here", "Set converter_url to an Apache Tika server."))
 }

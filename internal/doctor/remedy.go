@@ -25,7 +25,7 @@ type fault struct {
 	err  error
 }
 
-const seeProcessLog = "Look for errors in the server's log or, on AWS, in that of the process function."
+const seeProcessLog = "Look for errors in the server's log or, on AWS, in the process function's log."
 
 func failure(name string, f fault) Finding {
 	return Finding{name, Failed, fmt.Sprintf("%s: %v", f.step, f.err), f.remedy()}
@@ -49,11 +49,11 @@ func (f fault) remedy() string {
 	case rejected:
 		return "The sample is sound, so look at the settings that limit a file. " + seeProcessLog
 	case f.step == uploading && errors.Is(f.err, context.DeadlineExceeded):
-		return "The file was not prepared. " + seeProcessLog + " If that has none, the bucket does not notify it: see docs/deploying.md."
+		return "The file was not prepared. " + seeProcessLog + " If there are no errors, the bucket is not notifying process: see docs/deploying.md."
 	case problem.Code == client.CodeUnexpectedAnswer || !answered && !errors.Is(f.err, context.DeadlineExceeded):
 		return "Check that this machine can reach the bucket, and that no proxy or bucket policy refuses a signed URL."
 	case f.step == expanding:
-		return "Look for errors in the server's log or, on AWS, in those of the expand and process functions."
+		return "Look for errors in the server's log or, on AWS, in the logs of the expand and process functions."
 	}
-	return "Look for errors in the server's log or, on AWS, in that of the upload function. A new account may also lack Lambda concurrency."
+	return "Look for errors in the server's log or, on AWS, in the upload function's log. A new account may also lack Lambda concurrency."
 }

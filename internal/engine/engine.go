@@ -1,8 +1,8 @@
 // Package engine runs a program such as Tesseract or FFmpeg on a user's file.
 //
-// The program gets no environment but what its caller names, and caps on time
-// and memory. On Linux it can also open no socket and, where the kernel has
-// Landlock, no file but its own libraries and the one at hand.
+// The program gets no environment but what its caller names, and caps on time and memory. On
+// Linux it can also open no socket and, where the kernel has Landlock, no file but its own
+// libraries and its input.
 package engine
 
 import (
@@ -38,21 +38,21 @@ type Command struct {
 	// Stdin, or File for a program that must seek, is the input.
 	Stdin io.Reader
 	File  *os.File
-	// Stdout and Stderr may be nil. An error from either ends the program.
+	// Stdout and Stderr may be nil. An error in writing to either ends the program.
 	Stdout, Stderr io.Writer
-	// Data lists the folders that it may read, besides those of its libraries.
+	// Data lists the folders that the program may read, besides those of its libraries.
 	Data []string
 	// CPU and Memory are a minute and 1 GiB unless they are set.
 	CPU    time.Duration
 	Memory uint64
 }
 
-// No other errors than these say anything about the input.
+// Only these errors can be the input's fault.
 var (
 	// ErrGaveUp marks a program that exited with an error of its own, as it does
 	// for an input that it cannot read.
 	ErrGaveUp = errors.New("it gave up")
-	// ErrTooSlow marks one that used up its CPU time, which a busy machine does not cause.
+	// ErrTooSlow marks a program that used up its CPU time, which a busy machine does not cause.
 	ErrTooSlow = errors.New("it used up its CPU time")
 )
 
@@ -79,7 +79,7 @@ func (c Command) Run(ctx context.Context) error {
 	return nil
 }
 
-// failedToStart knows the statuses of the launcher and of the dynamic loader.
+// failedToStart recognises the exit statuses with which the launcher and the dynamic loader fail.
 func failedToStart(status int) bool { return status == notLaunched || status == 127 }
 
 // Output runs the program, and returns what it prints, up to most bytes.
@@ -108,7 +108,7 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 	return b.kept.Write(p)
 }
 
-// launcher starts this binary, which confines itself and then becomes the program.
+// launcher starts this binary, which confines itself and then replaces itself with the program.
 func (c Command) launcher(ctx context.Context) (*exec.Cmd, error) {
 	self, selfErr := os.Executable()
 	path, pathErr := exec.LookPath(c.Program)

@@ -8,11 +8,11 @@ import (
 	"syscall"
 )
 
-// launchFlag starts a launcher's arguments. Its confinement follows, and then
-// the program with its own.
+// launchFlag starts a launcher's arguments. The confinement follows as JSON, and then the
+// program and its arguments.
 const launchFlag = "--confined-engine"
 
-// notLaunched is the status of a launcher that did not become its program.
+// notLaunched is the status of a launcher that could not execute its program.
 const notLaunched = 126
 
 type confinement struct {
@@ -30,7 +30,7 @@ func LaunchIfChild() {
 	var c confinement
 	err := json.Unmarshal([]byte(os.Args[2]), &c)
 	if err == nil {
-		// Restrictions hold for one thread, and for the program that it becomes.
+		// The restrictions apply to one thread, and to the program that this thread executes.
 		runtime.LockOSThread()
 		c.restrict()
 		for resource, most := range map[int]uint64{syscall.RLIMIT_CPU: c.Seconds, syscall.RLIMIT_DATA: c.Memory, syscall.RLIMIT_CORE: 0} {

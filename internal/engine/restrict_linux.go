@@ -10,15 +10,15 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// restrict puts up the walls that the kernel has. An engine is of more use
-// without one than not at all, so errors are passed over.
+// restrict applies the restrictions that the kernel supports. Errors are ignored, since an
+// engine that lacks one restriction is more useful than no engine.
 func (c confinement) restrict() {
 	_ = unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
 	c.restrictFiles()
 	refuseSockets()
 }
 
-// Walls says what this system keeps a program from.
+// Walls reports whether this system can block a program's access to the network, and to files.
 func Walls() (network, files bool) {
 	action := uint32(unix.SECCOMP_RET_ERRNO)
 	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_GET_ACTION_AVAIL, 0, uintptr(unsafe.Pointer(&action)))
@@ -72,7 +72,7 @@ func (c confinement) restrictFiles() {
 func refuseSockets() {
 	const (
 		numberOffset, architectureOffset = 0, 4
-		// x32Calls is where the calls start again under other numbers.
+		// x32Calls is where the x32 ABI numbers the same system calls again.
 		x32Calls = 0x40000000
 	)
 	architecture := map[string]uint32{"amd64": unix.AUDIT_ARCH_X86_64, "arm64": unix.AUDIT_ARCH_AARCH64}[runtime.GOARCH]

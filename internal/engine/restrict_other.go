@@ -4,5 +4,5 @@ package engine
 
 func (confinement) restrict() {}
 
-// Walls says what this system keeps a program from.
+// Walls reports whether this system can block a program's access to the network, and to files.
 func Walls() (network, files bool) { return false, false }

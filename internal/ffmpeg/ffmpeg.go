@@ -23,17 +23,17 @@ import (
 )
 
 const (
-	// cpuCap is for one run, which is all of a sound or minutes of a picture.
+	// cpuCap is for one run, which decodes a whole audio track, or some minutes of video.
 	cpuCap = 25 * time.Minute
 	// memoryCap and mostPixels allow for 8K.
 	memoryCap  = 2 << 30
 	mostPixels = 8192 * 4608
 )
 
-// Recording is audio or video in a file. It does one thing at a time. What is
-// wrong with the file, its methods report as a *media.Refusal.
+// Recording is audio or video in a file. It is not safe for concurrent use. Its methods
+// report a fault of the file as a *media.Refusal.
 type Recording struct {
-	// SoundTracks counts those that it has. Only the first is used.
+	// SoundTracks is the number of audio tracks. Only the first is used.
 	SoundTracks int
 	HasPicture  bool
 
@@ -47,7 +47,7 @@ func Open(ctx context.Context, file *os.File, mime string) (*Recording, error) {
 	if r.demuxer == "" {
 		return nil, media.Refuse(media.UnsupportedMedia, "it is not a recording or a video")
 	}
-	// Unlike the log, this listing holds no words of the file's.
+	// Unlike the log, this listing contains no text from the file, which could imitate a track.
 	var listing bytes.Buffer
 	err := r.run(ctx, &capped{&listing, 1 << 20}, nil, "-map", "0:a?", "-map", "0:V:0?", "-c", "copy", "-t", "0", "-f", "framehash")
 	for line := range strings.Lines(listing.String()) {
@@ -89,7 +89,7 @@ func demuxerOf(mime string, file io.ReaderAt) string {
 
 // run has FFmpeg write to out. The options are for its input and its output.
 func (r *Recording) run(ctx context.Context, out io.Writer, input []string, output ...string) error {
-	// Some systems give the program this very descriptor, offset and all.
+	// On some systems the program shares this descriptor, including its offset.
 	if _, err := r.file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (r *Recording) arguments(input, output []string) []string {
 		[]string{"-map_metadata", "-1", "-map_chapters", "-1", "-fflags", "+bitexact", "-threads", "1"}, output, []string{"pipe:1"})
 }
 
-// stretch gives the options that start and end the input.
+// stretch returns the options that limit the input to a span.
 func stretch(s media.Span) (options []string) {
 	if s.From > 0 {
 		options = append(options, "-ss", seconds(s.From))

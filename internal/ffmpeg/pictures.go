@@ -12,8 +12,8 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// Thumbnails gives the picture at the start of a stretch and after each step,
-// squeezed to one size, as rows of red, green and blue. The slice is used again.
+// Thumbnails calls each with the picture at the start of a span and after every step, scaled
+// to size, as rows of RGB pixels. The slice is reused between calls.
 func (r *Recording) Thumbnails(ctx context.Context, s media.Span, step time.Duration, size image.Point, each func([]byte)) error {
 	return r.pictures(ctx, &blocks{make([]byte, 0, 3*size.X*size.Y), each}, s.From, step, int((s.To-s.From+step-1)/step),
 		fmt.Sprintf("scale=%d:%d:flags=area", size.X, size.Y), "-pix_fmt", "rgb24", "-f", "rawvideo")

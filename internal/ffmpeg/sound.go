@@ -11,10 +11,10 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// SampleRate is that of Samples, and the one that speech models work at.
+// SampleRate is the rate of Samples in Hz, which is the rate that speech models use.
 const SampleRate = 16_000
 
-// Samples writes a stretch of the sound as one channel of 16 bits, low byte first.
+// Samples writes a stretch of the sound as mono 16-bit little-endian PCM.
 func (r *Recording) Samples(ctx context.Context, s media.Span, out io.Writer) error {
 	return r.sound(ctx, s, out, SampleRate, "-f", "s16le")
 }
@@ -37,7 +37,7 @@ func (r *Recording) Convert(ctx context.Context, s media.Span, to media.SoundEnc
 	return sound.Bytes(), err
 }
 
-// sound fills the track's gaps with silence, so that its times are the picture's.
+// sound fills the track's gaps with silence, so that its times match the video's.
 func (r *Recording) sound(ctx context.Context, s media.Span, out io.Writer, rate int, format ...string) error {
 	return r.run(ctx, out, stretch(s), append([]string{
 		"-map", "0:a:0", "-ac", "1", "-af", "aresample=" + strconv.Itoa(rate) + ":async=1:first_pts=0",

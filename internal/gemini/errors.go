@@ -51,16 +51,17 @@ func isMissing(err error) bool {
 	return ok && (e.code == http.StatusNotFound || e.code == http.StatusForbidden && !e.aboutAccount())
 }
 
-// explainUpload marks the failures that are the file's own, or its name's.
+// explainUpload returns a *media.Refusal if the file is at fault, and ErrNameSpent if its
+// name cannot be used.
 func explainUpload(err error) error {
 	switch e, ok := errors.AsType[*statusError](err); {
 	case !ok || e.aboutAccount():
 		return err
 	case e.code == http.StatusConflict:
-		// An upload that broke off can hold the name, and yet not be a file.
+		// An upload that broke off can keep the name reserved, although no file exists.
 		return fmt.Errorf("%w: %w", ErrNameSpent, err)
 	case e.Message == "":
-		return err // not Google's answer, but that of something on the way
+		return err // not Google's answer, but a proxy's
 	case e.code == http.StatusBadRequest, e.code == http.StatusRequestEntityTooLarge, e.code == http.StatusUnsupportedMediaType:
 		return media.Refuse(media.UnsupportedMedia, "%v", e)
 	}

@@ -68,7 +68,7 @@ func (f *Files) Ensure(ctx context.Context, id string, source Source) (File, err
 		case file.State == "FAILED":
 			return File{}, file.Error.explain()
 		case time.Now().After(giveUp):
-			return File{}, errors.New("it is still being processed")
+			return File{}, errors.New("the file is still being processed by Gemini")
 		}
 		select {
 		case <-time.After(pause):
@@ -80,7 +80,7 @@ func (f *Files) Ensure(ctx context.Context, id string, source Source) (File, err
 	return File{}, err
 }
 
-// Delete removes a file. One that is already gone is no error.
+// Delete removes a file. A file that is already gone is no error.
 func (f *Files) Delete(ctx context.Context, id string) error {
 	ctx, cancel := context.WithTimeout(ctx, deleteWait)
 	defer cancel()

@@ -12,8 +12,8 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// Foresee says how a file would reach a target, given what the engines have made
-// of it so far. It also lists their tasks that the target still needs.
+// Foresee says how a file would reach a target, given what the engines have made of it so
+// far. It also lists the engines' tasks that the target still needs.
 func (d Deps) Foresee(ctx context.Context, user ledger.UserID, f *ledger.File, target profile.Target, readTool bool) (wire.Delivery, []offer.Task, error) {
 	file, err := d.PlanFile(ctx, user, f)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 	"github.com/attache/attache/pkg/policy/wording"
 )
 
-// Deps are the parts that the jobs run on.
+// Deps are the dependencies that all the jobs share.
 type Deps struct {
 	Settings  config.Settings
 	Catalogue *profile.Catalogue
@@ -53,8 +53,8 @@ func (d Deps) Env() offer.Env {
 	return env
 }
 
-// Judge is the ledger.Judge that holds a pending file to the settings, and to
-// the models that it was uploaded for.
+// Judge is the ledger.Judge that checks a pending file against the settings, and against the
+// models that it was uploaded for.
 func (d Deps) Judge(f *ledger.File, facts media.Facts) *media.Refusal {
 	if refusal := d.Settings.Media.Narrow(0, f.Pending.Kinds).Admit(facts.Kind, f.Size); refusal != nil {
 		return refusal
@@ -70,8 +70,8 @@ func (d Deps) Judge(f *ledger.File, facts media.Facts) *media.Refusal {
 	return policy.Refusal(target, planFile(f, ledger.Content{Facts: facts}), d.Env())
 }
 
-// PlanFile gives a file as the plan takes it. Only one with figures or members
-// costs a read of the bucket.
+// PlanFile converts a file's record to the input of the plan. Only a file with figures or
+// members costs a read of the bucket.
 func (d Deps) PlanFile(ctx context.Context, user ledger.UserID, f *ledger.File) (offer.File, error) {
 	file := offer.File{ID: f.ID, Name: f.Name}
 	switch {

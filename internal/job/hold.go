@@ -18,8 +18,9 @@ const parallelTouches = 16
 // still be read.
 type Holder func(*ledger.Tx, ledger.ConversationID, []string) (map[string]*ledger.File, error)
 
-// Hold commits what a survey calls for, and brings its Files up to date. These
-// commits settle a race with prune: only what they held may be used.
+// Hold commits the holds and last-use dates that a survey found to be needed, and updates
+// survey.Files. Prune may delete a file until its commit succeeds, so use only the files that
+// are left in survey.Files.
 func (d Deps) Hold(ctx context.Context, user ledger.UserID, c ledger.ConversationID, survey ledger.Survey, hold Holder) error {
 	var mu sync.Mutex
 	commit := func(batch []string, hold Holder) error {
@@ -29,7 +30,7 @@ func (d Deps) Hold(ctx context.Context, user ledger.UserID, c ledger.Conversatio
 		survey.Replace(batch, held)
 		return err
 	}
-	// One after another, since they all count in the conversation's record.
+	// One after another, since each of these commits changes the conversation's record.
 	for batch := range slices.Chunk(survey.Stale, ledger.HoldBatch) {
 		if err := commit(batch, hold); err != nil {
 			return err
@@ -43,7 +44,7 @@ func (d Deps) Hold(ctx context.Context, user ledger.UserID, c ledger.Conversatio
 	return group.Wait()
 }
 
-// Infallible makes a Holder of a transition that checks no limit.
+// Infallible turns a transition that checks no limit, and so cannot fail, into a Holder.
 func Infallible(hold func(*ledger.Tx, ledger.ConversationID, []string) map[string]*ledger.File) Holder {
 	return func(tx *ledger.Tx, c ledger.ConversationID, ids []string) (map[string]*ledger.File, error) {
 		return hold(tx, c, ids), nil

@@ -10,30 +10,31 @@ import (
 )
 
 const (
-	// A run claims a file once its event has come, and it has read all the bytes.
+	// These estimate when process usually claims a file: after the S3 event has arrived, and
+	// all the bytes are read.
 	eventTime      = 2 * time.Second
 	readsPerSecond = 20_000_000
-	// hurryTime is how long a waiter stays with the job that it sent.
+	// hurryTime is how long a waiter waits for the job that it sent.
 	hurryTime = 2 * time.Second
 )
 
-// Waiter is a call that waits for pending files. It holds a function, of which an
-// account may have only ten, and Lambda puts off an event that finds none free for
-// up to minutes. So a waiter sends a late file to process itself, and ends its
-// wait if that is throttled.
+// Waiter is a call that waits for pending files. The call occupies a Lambda instance, and a
+// new account may have only ten. When none is free, Lambda delays an S3 event for up to
+// minutes. So a waiter invokes process for a late file itself, and stops waiting if that
+// invocation is throttled.
 type Waiter struct {
 	deps   Deps
 	until  time.Time
 	looked map[string]time.Time
 }
 
-// Waiter returns one for a call that has some patience.
+// Waiter returns the Waiter of a call that waits for at most patience.
 func (d Deps) Waiter(patience time.Duration) Waiter {
 	return Waiter{d, time.Now().Add(patience), map[string]time.Time{}}
 }
 
-// GivesWay hurries a file if it is late, and reports whether the wait should end
-// to free a function. Any other failure only costs time.
+// GivesWay sends a file to process if it is late, and reports whether the call should stop
+// waiting to free a Lambda instance. A failure other than a throttle only costs time.
 func (w Waiter) GivesWay(ctx context.Context, user ledger.UserID, f *ledger.File) bool {
 	if !w.isLate(ctx, user, f) {
 		return false

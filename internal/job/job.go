@@ -1,5 +1,5 @@
-// Package job holds what upload, process, expand and prune have in common: the
-// parts that they run on, and the work that the others send to process.
+// Package job holds what upload, process, expand and prune have in common: their
+// dependencies, and the work that the others send to process.
 package job
 
 import (
@@ -20,8 +20,7 @@ const (
 	Prepare Kind = "prepare"
 	// Render makes one try at some tasks: renditions of one ready file.
 	Render Kind = "render"
-	// Collect goes on with the tasks that wait for another service. Its File is the
-	// id of their bundle.
+	// Collect resumes the tasks that wait for another service. Its File is the id of their bundle.
 	Collect Kind = "collect"
 )
 
@@ -38,8 +37,8 @@ type Job struct {
 // ErrMalformed marks a job that no retry can help.
 var ErrMalformed = errors.New("malformed job")
 
-// ErrThrottled says that a job was not run, because no function was free.
-var ErrThrottled = errors.New("no function is free")
+// ErrThrottled says that a job was not run, because Lambda had no concurrency free.
+var ErrThrottled = errors.New("throttled by Lambda")
 
 // Renditions lists all that a Render job asks for.
 func (j Job) Renditions() []media.Rendition { return append([]media.Rendition{j.Rendition}, j.More...) }
@@ -67,7 +66,7 @@ func (j Job) Streams() bool {
 	return err == nil && method.Remote
 }
 
-// Runner hands jobs to process. A job goes on if ctx ends first.
+// Runner hands jobs to process. A job keeps running if ctx ends first.
 type Runner interface {
 	// Run returns when the job has ended, or at once with ErrThrottled.
 	Run(ctx context.Context, j Job) error

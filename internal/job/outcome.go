@@ -10,7 +10,7 @@ import (
 	"github.com/attache/attache/pkg/policy/wording"
 )
 
-// ReadOutcome returns nil if none is stored.
+// ReadOutcome returns a task's stored outcome, or nil if there is none.
 func ReadOutcome(ctx context.Context, objects store.Objects, key string) (*media.Rendered, error) {
 	data, err := store.ReadObject(ctx, objects, key)
 	if errors.Is(err, store.ErrNoObject) {
@@ -23,7 +23,7 @@ func ReadOutcome(ctx context.Context, objects store.Objects, key string) (*media
 	return &outcome, err
 }
 
-// LostOutcome is that of a task whose file is no longer stored.
+// LostOutcome is the outcome of a task whose file is no longer stored.
 func LostOutcome() media.Rendered {
 	return media.Rendered{Refusal: media.Refuse(media.UploadMissing, "%s", wording.Lost.Clause)}
 }

@@ -15,17 +15,19 @@ import (
 const (
 	// parallelUsers bounds the partitions that one call works on at once.
 	parallelUsers = 16
-	// Among fewOwners, each author names all the others, so that erasing one leaves
-	// the rest connected. Among more, writes would grow as a square.
+	// With up to fewOwners, each author's record lists all the other owners, so that erasing
+	// one user leaves the rest connected. With more, that would take too many writes: their
+	// number grows quadratically.
 	fewOwners = 16
 )
 
-// Share makes the deletion of a conversation reach every owner of the surveyed
-// files. It comes before they are held, and fails with
-// ledger.ErrConversationDeleted if the caller has deleted the conversation.
+// Share makes the deletion of a conversation reach every owner of the surveyed files. Call it
+// before the files are held. It fails with ledger.ErrConversationDeleted if the caller has
+// deleted the conversation.
 //
-// An author, who has a file there outside the library, can delete it for all. A
-// library that only lends files cannot, so it never joins up two users' chats.
+// An author is an owner with a file in the conversation that is not a library file. An
+// author's deletion reaches every owner. The deletion of an owner who only lends library
+// files reaches nobody else, so a library never links two users' chats.
 func (d Deps) Share(ctx context.Context, caller ledger.UserID, c ledger.ConversationID, surveys map[ledger.UserID]ledger.Survey) error {
 	var owners, authors []ledger.UserID
 	for owner, survey := range surveys {
@@ -60,7 +62,7 @@ func (d Deps) Share(ctx context.Context, caller ledger.UserID, c ledger.Conversa
 	})
 }
 
-// EachUser does something for several users side by side.
+// EachUser calls do for several users in parallel.
 func EachUser(users []ledger.UserID, do func(ledger.UserID) error) error {
 	var group errgroup.Group
 	group.SetLimit(parallelUsers)

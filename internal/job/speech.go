@@ -9,14 +9,14 @@ import (
 	"github.com/attache/attache/internal/timeline"
 )
 
-// SpeechJobs is a service that transcribes one object of the bucket into another, in its
-// own time. Every call can be repeated.
+// SpeechJobs is a service that transcribes asynchronously: it reads one object of the bucket,
+// and writes another. Every call can be repeated.
 type SpeechJobs interface {
-	// Start does nothing if a job has the name.
+	// Start does nothing if a job with that name exists.
 	Start(ctx context.Context, name, soundKey, outputKey string) error
-	// Status fails with a *media.Refusal if the job failed for a fault of its sound.
+	// Status fails with a *media.Refusal if the job failed because its audio is at fault.
 	Status(ctx context.Context, name string) (SpeechStatus, error)
-	// Delete may fail while the job runs. One that is already gone is no error.
+	// Delete may fail while the job runs. A job that is already gone is no error.
 	Delete(ctx context.Context, name string) error
 	// Parse reads a job's output.
 	Parse(output []byte) ([]timeline.Entry, error)
@@ -30,7 +30,7 @@ const (
 	SpeechAbsent SpeechStatus = iota
 	SpeechRunning
 	SpeechCompleted
-	// SpeechFailed is the end of a job that another try may do.
+	// SpeechFailed is a failure that is not the audio's fault, so a new job may succeed.
 	SpeechFailed
 )
 
@@ -40,9 +40,9 @@ func SpeechJobName(place store.Place, task string) string {
 	return string(place.User) + "." + place.Bundle + "." + task
 }
 
-// ForSpeechJob returns the job that the end of a speech service's job calls for.
-// The name may have a prefix that ends in a dot. Any other name gives a job that
-// fails its Check.
+// ForSpeechJob returns the Collect job to run when the speech service's job of that name
+// ends. The name may have a prefix that ends in a dot. Any other name gives a job that fails
+// its Check.
 func ForSpeechJob(name string) Job {
 	fields := strings.Split(name, ".")
 	if n := len(fields); n >= 3 {

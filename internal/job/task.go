@@ -35,10 +35,10 @@ type Method struct {
 	// Remote marks work that streams the file to a service and mostly waits.
 	// It takes a lease from its first try.
 	Remote bool
-	// Activity marks an engine's work. It starts at upload, shows in the file's
-	// record, and holds up a turn only for a short while.
+	// Activity marks an engine's work. Such work starts at upload, shows in the file's record,
+	// and holds up a turn only for a short while.
 	Activity wire.Activity
-	// Lasts is how long an outcome is of use, if not for ever.
+	// Lasts is how long an outcome stays valid. Zero means for ever.
 	Lasts time.Duration
 }
 
@@ -63,14 +63,14 @@ func MethodOf(form media.Form) (Method, error) {
 	case media.FormTimeline:
 		return Method{Engine: Recordings, Work: "making a view of the file"}, nil
 	case media.FormUpload:
-		// Gemini keeps a file for 48 hours. The last is a margin.
+		// Gemini keeps a file for 48 hours. The last hour is a safety margin.
 		return Method{Engine: GeminiFiles, Work: "sending the file to Gemini", Remote: true, Lasts: 47 * time.Hour}, nil
 	}
 	return Method{}, fmt.Errorf("%w: unknown form %.40q", ErrMalformed, form)
 }
 
-// Current gives a rendition the period that now falls in. An outcome is stored
-// only once, so one that runs out is followed by another with a new name.
+// Current sets a rendition's Period to the period that contains now. An outcome is stored
+// only once, so an outcome that expires is replaced under a new name.
 func (m Method) Current(r media.Rendition, bundle string, now time.Time) media.Rendition {
 	if m.Lasts > 0 {
 		r.Period = int(now.Sub(ledger.TimeOf(bundle)) / m.Lasts)
@@ -78,7 +78,7 @@ func (m Method) Current(r media.Rendition, bundle string, now time.Time) media.R
 	return r
 }
 
-// Task gives a rendition's task as the ledger takes it.
+// Task converts a rendition to a ledger.Task.
 func (m Method) Task(r media.Rendition, bundle string) ledger.Task {
 	task := ledger.Task{Bundle: bundle, Name: store.RenditionName(r), Lease: ledger.LeaseLife, Quick: true, Activity: m.Activity}
 	if m.Activity != "" {

@@ -2,14 +2,14 @@ package ledger
 
 import "time"
 
-// Effort is an amount of the engines' work, of which a user has so much a day.
+// Effort is an amount of the engines' work, for which each user has a daily limit.
 type Effort struct {
 	Pages   int `json:"pages,omitempty"`
 	Seconds int `json:"seconds,omitempty"`
 }
 
-// worked is a user's effort on one UTC day. It outlives the user's files, so
-// that deleting them frees nothing.
+// worked is a user's effort on one UTC day. It outlives the user's files, so that deleting
+// files does not reset the limit.
 type worked struct {
 	Effort
 	Day time.Time `json:"day"`
@@ -32,7 +32,7 @@ func (tx *Tx) Spend(task Task, e Effort) bool {
 	return true
 }
 
-// Refund takes back effort that was counted and not made.
+// Refund takes back effort that was counted for work that was not done.
 func (tx *Tx) Refund(e Effort) {
 	if total := tx.workedToday(); total.Effort != (Effort{}) {
 		total.Pages, total.Seconds = max(total.Pages-e.Pages, 0), max(total.Seconds-e.Seconds, 0)

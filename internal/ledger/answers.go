@@ -5,16 +5,17 @@ import (
 	"time"
 )
 
-// answerReuse is how long a stored answer is given out again. The rest of its
-// Grace covers the call that is under way, and then the life of that call's URL.
+// answerReuse is how long a stored answer is reused. The rest of its Grace covers the call in
+// progress, and then the lifetime of the URL that the call returns.
 const answerReuse = Grace - 2*URLLife
 
-// KeepAnswer returns the bundle for an answer of expand, which is one that was
-// recorded lately for the same fingerprint, or else a new one. Its purge is set
-// from the start, and reuse never puts that off, so no answer keeps a deleted file.
+// KeepAnswer returns the id of the bundle in which to store a response of expand: a recent
+// bundle with the same fingerprint, or else a new one. The purge is scheduled when the bundle
+// is created, and reuse never postpones it, so no stored response keeps a deleted file's
+// content for long.
 func (tx *Tx) KeepAnswer(fingerprint []byte) (id string) {
-	// The id follows from the fingerprint and the period, so it needs no index,
-	// and does not come again once its bundle is purged.
+	// The id follows from the fingerprint and the period, so it needs no index, and is never
+	// used again once its bundle is purged.
 	idAt := func(t time.Time) string {
 		return idPrefix + digest(idLength*5/8, fmt.Sprintf("%x %d", fingerprint, t.Truncate(answerReuse).Unix()))
 	}

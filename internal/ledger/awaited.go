@@ -7,17 +7,17 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// askAgain is how often prune has an awaited job looked at.
+// askAgain is how often prune asks process to check on an awaited job.
 const askAgain = 10 * time.Minute
 
 // AwaitedJob is a task that another service is doing. It is recorded before it
 // starts and until it is deleted there, so that a purge always finds it.
 type AwaitedJob struct {
-	// Task is the task's name. File and Rendition say how to go on with it.
+	// Task is the task's name. File and Rendition say how to resume it.
 	Task      string          `json:"task"`
 	File      string          `json:"file"`
 	Rendition media.Rendition `json:"rendition"`
-	// AskAt is when prune steps in, in case the news of its end is lost.
+	// AskAt is when prune steps in, in case the event that reports the job's end is lost.
 	AskAt time.Time `json:"ask_at"`
 }
 
@@ -33,7 +33,7 @@ func (tx *Tx) AwaitJob(task Task, file string, r media.Rendition) bool {
 	return true
 }
 
-// ForgetJob is for a job that the other service no longer has.
+// ForgetJob removes the record of a job that the other service no longer has.
 func (tx *Tx) ForgetJob(bundle, task string) {
 	if b := tx.liveBundle(bundle); b != nil && b.awaits(task) {
 		b.Awaited = b.without(task)
@@ -41,7 +41,7 @@ func (tx *Tx) ForgetJob(bundle, task string) {
 	}
 }
 
-// AwaitedJobs lists those of a bundle that some file still refers to.
+// AwaitedJobs lists a bundle's awaited jobs, if some file still refers to the bundle.
 func (tx *Tx) AwaitedJobs(bundle string) []AwaitedJob {
 	if b := tx.liveBundle(bundle); b != nil {
 		return b.Awaited

@@ -13,8 +13,8 @@ const (
 	// LeaseLife is how long a run of process may prepare content before
 	// another takes over.
 	LeaseLife = 2 * time.Minute
-	// maxAttempts is how many runs of process may die on a file before its
-	// tries wait for a Recheck.
+	// maxAttempts is how many runs of process may die on a file before further tries must wait
+	// for prune's Recheck.
 	maxAttempts = 5
 	// maxRecent bounds the list of files in a content record.
 	maxRecent = 64
@@ -24,7 +24,7 @@ const (
 type Arrival struct {
 	// File is set if the file is waiting to be prepared.
 	File *File
-	// Stray says that no purge can be relied on to delete the original.
+	// Stray says that the caller must delete the original, since no purge is certain to do so.
 	Stray bool
 }
 
@@ -34,14 +34,15 @@ func (tx *Tx) Arrive(id string) Arrival {
 	if b == nil {
 		return Arrival{Stray: true}
 	}
-	// A purge that is under way may have missed the original. While the upload
-	// URL works none can be, and deleting would let the URL be used again.
+	// A purge in progress may have missed the original. But no purge starts while the upload
+	// URL is valid, and deleting the original then would let that URL be used again.
 	unwanted := !b.PurgeAt.IsZero() || b.Epoch != tx.epoch()
 	return Arrival{File: f, Stray: unwanted && tx.now.Sub(cmp.Or(b.Renewed, b.Created)) > URLLife}
 }
 
-// pending makes no conversation a condition, since other uploads write to it. A
-// file that is prepared as its conversation is deleted goes like any other.
+// pending returns a file that is still pending, or nil. It does not make the commit
+// conditional on the file's conversation, since other uploads write to that record. A file
+// that is prepared while its conversation is being deleted is removed with the other files.
 func (tx *Tx) pending(id string) *File {
 	if f := current[File](tx, fileKey(id)); f != nil && f.Status == wire.Pending && !tx.view().orphaned(f) {
 		return f
@@ -117,7 +118,7 @@ func (tx *Tx) Finish(id, sha string, facts media.Facts, judge Judge) {
 	}
 }
 
-// Reject ends a pending file. The hash is empty if no lease was taken.
+// Reject marks a pending file as rejected. The hash is empty if no lease was taken.
 func (tx *Tx) Reject(id, sha string, refusal *media.Refusal) {
 	if sha != "" {
 		tx.dropLease(id, sha)
@@ -198,7 +199,8 @@ func (tx *Tx) releaseObjects(f *File) {
 // shared. Each recipe has a record of its own for the same bytes.
 func (tx *Tx) sharing(content *Content) (key string, s *shared) {
 	for recipe := max(media.Recipe, content.Facts.Recipe); recipe >= 0; recipe-- {
-		// A bundle that is not shared never will be, so a miss is no condition.
+		// A bundle that is not shared never will be, so the commit need not depend on a record
+		// that does not match.
 		key = tx.recipeKey(content.SHA256, recipe)
 		if s = current[shared](tx.view(), key); s != nil && s.Content != nil && s.Content.Bundle == content.Bundle {
 			return key, current[shared](tx, key)

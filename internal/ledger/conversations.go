@@ -11,7 +11,7 @@ func (tx *Tx) deleted(c ConversationID) bool {
 	return c != "" && current[conversation](tx, conversationKey(c)).isDeleted()
 }
 
-// conversation returns a conversation's record for changing, new if need be.
+// conversation returns a conversation's record for changing, and creates it if there is none.
 func (tx *Tx) conversation(c ConversationID) *conversation {
 	conv := current[conversation](tx, conversationKey(c))
 	if conv == nil {
@@ -62,8 +62,8 @@ func (tx *Tx) dropConversation(c ConversationID) {
 	tx.account().Records--
 }
 
-// Tombstone is what a deleted conversation leaves to do. Prune does it if
-// nobody else has.
+// Tombstone is the work that is left after a conversation is deleted. Prune does that work if
+// the deleting call does not.
 type Tombstone struct {
 	// Links have no Prefix if there are none to Release.
 	Links
@@ -109,7 +109,7 @@ func (tx *Tx) Release(c ConversationID, ids []string) []*File {
 	return removed
 }
 
-// ForgetMessages removes message records, by the ends of their keys, from a
+// ForgetMessages removes message records, named by the hashes that end their keys, from a
 // conversation that has no files left.
 func (tx *Tx) ForgetMessages(c ConversationID, hashes []string) {
 	if conv := current[conversation](tx, conversationKey(c)); conv == nil || conv.Links > 0 {

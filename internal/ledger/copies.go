@@ -5,14 +5,14 @@ import (
 	"time"
 )
 
-// copyKept is Gemini's 48 hours, from the end of the longest try.
+// copyKept is how long Gemini may have a copy: 48 hours from the end of the longest possible upload.
 const copyKept = 48*time.Hour + LongestRun
 
 // Copy is a name in Gemini's Files API. It is recorded before an upload starts,
 // so that a purge always finds it.
 type Copy struct {
 	Name string `json:"name"`
-	// Task is the task whose tries use the name, if any still may.
+	// Task is the task that uploads under this name. It is empty once the name is abandoned.
 	Task  string    `json:"task,omitempty"`
 	Tried time.Time `json:"tried"`
 }
@@ -22,8 +22,8 @@ func (b *Bundle) CopiesAt(now time.Time) []Copy {
 	return slices.DeleteFunc(slices.Clone(b.Copies), func(c Copy) bool { return now.Sub(c.Tried) >= copyKept })
 }
 
-// NameCopy returns the name under which to upload for a task, or "" if the
-// bundle is gone. Tries share a name, so that one goes on where another stopped.
+// NameCopy returns the name under which to upload for a task, or "" if the bundle is gone.
+// Tries share a name, so that a retry finds what an earlier try uploaded.
 func (tx *Tx) NameCopy(bundle, task string) string {
 	b := tx.liveBundle(bundle)
 	if b == nil {

@@ -12,8 +12,7 @@ import (
 // with no record rewritten.
 type Queue string
 
-// The queues, in the order in which prune takes them: each can feed the later
-// ones.
+// The queues, in the order in which prune takes them: work on one queue can add records to a later queue.
 const (
 	QueuePending Queue = "pending"
 	QueueUnsent  Queue = "unsent"
@@ -28,7 +27,7 @@ func Queues() []Queue {
 	return []Queue{QueuePending, QueueUnsent, QueueIdle, QueueExpiry, QueueTidy, QueuePurge}
 }
 
-// Due is a record's place in the due index. The zero value is no place.
+// Due is a record's place in the due index. The zero value means that the record is not in the index.
 type Due struct {
 	Queue Queue
 	At    time.Time
@@ -123,5 +122,5 @@ func (c *conversation) due() Due {
 	return Due{}
 }
 
-// due lets every commit land that was worked out before the erasure.
+// due leaves time for every commit that was computed before the erasure to complete.
 func (e *erasure) due() Due { return Due{QueueTidy, e.At.Add(LongestRun)} }

@@ -5,8 +5,8 @@ import "strings"
 // SweepBatch is how many records one commit can sweep.
 const SweepBatch = 95
 
-// Erase ends the user's epoch. Nothing of it can be read from then on, the
-// next upload begins a new one, and prune sweeps the old one.
+// Erase ends the user's epoch. No record of that epoch can be read from then on. The next
+// upload begins a new epoch, and prune sweeps the old records.
 func (tx *Tx) Erase() {
 	if epoch := tx.epoch(); epoch != "" {
 		tx.put(key(erasureTag, epoch), &erasure{At: tx.now})
@@ -14,8 +14,9 @@ func (tx *Tx) Erase() {
 	}
 }
 
-// Sweep removes an erased epoch's records from among keys, which are the next
-// SweepBatch of the partition. Its bundles are left to be purged, as of the erasure.
+// Sweep removes an erased epoch's records from among keys, which are the next SweepBatch of
+// the partition. The epoch's bundles are instead scheduled for a purge, counted from the time
+// of the erasure.
 func (tx *Tx) Sweep(epoch string, keys []string) {
 	own := key(erasureTag, epoch)
 	for _, key := range keys {

@@ -12,7 +12,7 @@ import (
 var (
 	ErrNotFound            = errors.New("no such attachment")
 	ErrConversationDeleted = errors.New("the conversation has been deleted")
-	ErrRequestReused       = errors.New("it was already used for another file")
+	ErrRequestReused       = errors.New("this id was already used for a different file")
 )
 
 // Judge returns why content is not acceptable for a file, or nil.
@@ -35,7 +35,7 @@ type NewFile struct {
 	Kinds       []media.Kind
 	StoredBytes int64
 	Resumable   bool
-	// Stored is what is known of the objects of content that the user has.
+	// Stored is the state of the objects that the user already has for the same bytes.
 	Stored Condition
 }
 
@@ -49,8 +49,8 @@ const (
 	Damaged
 )
 
-// InspectFirst is how Create fails when the user has the content, and it is
-// NotInspected.
+// InspectFirst is the error of Create when the user already has the content, and Stored is
+// NotInspected. Inspect these contents, and call Create again.
 type InspectFirst []Content
 
 func (InspectFirst) Error() string { return "the stored content has not been inspected" }
@@ -215,8 +215,8 @@ func (tx *Tx) Remove(id string, within ConversationID, objection func(*File) err
 // unlinkBatch is how many conversations one commit takes a file out of.
 const unlinkBatch = 40
 
-// remove gives up all that a file has. It may be called again, and must be if
-// the file has more than unlinkBatch conversations.
+// remove deletes a file's record and links, and releases its quota and objects. It may be
+// called again, and must be if the file has more than unlinkBatch conversations.
 func (tx *Tx) remove(f *File) {
 	if !f.Deleted {
 		tx.uncount(f)

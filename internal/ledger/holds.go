@@ -13,16 +13,15 @@ import (
 // writes.
 const HoldBatch = 20
 
-// Survey is how some files stand towards a conversation.
+// Survey says which of some files can be used in a conversation, and which need a write first.
 type Survey struct {
-	// Files has those that can be read, by id.
+	// Files has the files that can be read, by id.
 	Files map[string]*File
-	// Stale lists those that need Hold, and Idle those that only need Touch.
+	// Stale lists the files that need Hold, and Idle the files that only need Touch.
 	Stale, Idle []string
 }
 
-// Replace puts newer records in place of those for ids. One that is not among
-// them is gone.
+// Replace replaces the records of ids with those in newer. An id that newer lacks is removed.
 func (s Survey) Replace(ids []string, newer map[string]*File) {
 	for _, id := range ids {
 		if s.Files[id] = newer[id]; s.Files[id] == nil {
@@ -31,8 +30,8 @@ func (s Survey) Replace(ids []string, newer map[string]*File) {
 	}
 }
 
-// Survey reads distinct files for use in a conversation. It takes one round of reads if
-// the conversation holds them all, and finds none if it has been deleted.
+// Survey reads distinct files for use in a conversation. It takes one round of reads if the
+// conversation holds them all, and finds no file if the conversation has been deleted.
 func (tx *Tx) Survey(c ConversationID, ids []string) Survey {
 	survey := Survey{Files: make(map[string]*File, len(ids))}
 	if tx.deleted(c) {
@@ -91,8 +90,8 @@ func (tx *Tx) Attach(c ConversationID, messageID string, ids []string) (Survey, 
 		return Survey{}, ErrConversationDeleted
 	}
 	files := slices.Collect(maps.Values(survey.Files))
-	// A fork names a whole history, of which some may have gone. Failing it
-	// would leave the rest to go with the original.
+	// A fork names all the files of a history, and some may have been deleted. If the call
+	// failed, the other files would be deleted with the original conversation.
 	isFork := messageID == "" && slices.ContainsFunc(files, (*File).Sent)
 	if i := slices.IndexFunc(ids, func(id string) bool { return survey.Files[id] == nil }); i >= 0 && !isFork {
 		return Survey{}, fmt.Errorf("%w: %.50q", ErrNotFound, ids[i])
@@ -121,7 +120,7 @@ func (tx *Tx) AttachMore(c ConversationID, ids []string) (map[string]*File, erro
 	return tx.Hold(c, ids), nil
 }
 
-// admitHolds takes distinct files.
+// admitHolds checks that the conversation has room for the files, which must be distinct.
 func (tx *Tx) admitHolds(c ConversationID, files []*File) error {
 	held, added := 0, 0
 	if conv := current[conversation](tx, conversationKey(c)); conv != nil {
@@ -143,9 +142,8 @@ func (tx *Tx) admitHolds(c ConversationID, files []*File) error {
 	return nil
 }
 
-// countMessage holds a message to its limit over all the calls that name it.
-// A call that names none counts its unsent files as one message, which lets a
-// fork attach a whole history.
+// countMessage enforces max_per_message across all the calls that name a message. A call that
+// names no message counts only its unsent files, which lets a fork attach a whole history.
 func (tx *Tx) countMessage(c ConversationID, messageID string, files []*File) error {
 	key := tx.messagePrefix(c) + digest(15, messageID)
 	m := &message{}
@@ -174,7 +172,7 @@ func (tx *Tx) countMessage(c ConversationID, messageID string, files []*File) er
 	return nil
 }
 
-// usable is File, but spares reading other holders when c is one.
+// usable is File. If c holds the file, it avoids reading the file's other conversations.
 func (tx *Tx) usable(id string, c ConversationID) *File {
 	if f := tx.File(id, c); f != nil {
 		return f

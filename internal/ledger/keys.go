@@ -105,7 +105,7 @@ func conversationKey(c ConversationID) string { return key(conversationTag, stri
 // FileID returns the id in the sort key of a file.
 func FileID(sortKey string) string { return strings.TrimPrefix(sortKey, fileKey("")) }
 
-// contentKey is that of the content which a new upload may share.
+// contentKey is the key of the content which a new upload may share.
 func (tx *Tx) contentKey(sha string) string { return tx.recipeKey(sha, media.Recipe) }
 
 func (tx *Tx) recipeKey(sha string, recipe int) string {

@@ -6,8 +6,8 @@ type Selection struct {
 	Unsent, Library bool
 }
 
-// Index returns the prefix of the fewest keys that list a selection, each ending
-// with an id, or "" if there is nothing to list.
+// Index returns the prefix of the shortest list of keys that covers a selection, or "" if
+// there is nothing to list. Each key ends with a file's id.
 func (tx *Tx) Index(s Selection) string {
 	switch {
 	case s.Within != "":
@@ -23,8 +23,9 @@ func (tx *Tx) Index(s Selection) string {
 // Selected is what Select found among some ids.
 type Selected struct {
 	Files []*File
-	// Unsent counts those of the ids that are unsent, and AllUnsent all the user's.
-	// Unsent files are recent, so a search for them ends soon if it stops at the last.
+	// Unsent counts the unsent files among the ids, and AllUnsent all of the user's unsent
+	// files. Unsent files are recent, so a search from the newest file can stop early, once it
+	// has seen AllUnsent of them.
 	Unsent, AllUnsent int
 }
 
@@ -32,7 +33,9 @@ type Selected struct {
 func (tx *Tx) Select(s Selection, ids []string) (selected Selected) {
 	u := load[user](tx, userKey)
 	if u == nil {
-		return selected // so the count is read before the files, and none is sent in between unnoticed
+		// On the first round this returns before any file is read. Reading the count first
+		// means that a file which is sent meanwhile cannot end the search too early.
+		return selected
 	}
 	selected.AllUnsent = u.UnsentFiles
 	for _, id := range ids {

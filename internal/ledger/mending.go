@@ -6,7 +6,7 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// Contents lists what the user's files share of some bytes, of every recipe.
+// Contents lists the user's shared content with this hash: one for each recipe that prepared it.
 func (tx *Tx) Contents(sha string) (contents []Content) {
 	for recipe := range media.Recipe + 1 {
 		if s := current[shared](tx, tx.recipeKey(sha, recipe)); s != nil && s.Content != nil {

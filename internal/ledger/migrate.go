@@ -20,8 +20,8 @@ func decode(data []byte, into record) error {
 	return nil
 }
 
-// fromVersion1 keeps the name of the bundle's one copy for the purge. No task
-// uses that copy, which may tell where the recording was made.
+// fromVersion1 keeps the name of the bundle's one copy at Gemini, so that a purge deletes it.
+// No task uses that copy, since it may still contain the recording's location.
 func (b *Bundle) fromVersion1(data []byte) error {
 	var old struct {
 		Copy *Copy `json:"copy"`

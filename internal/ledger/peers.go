@@ -9,8 +9,8 @@ import (
 // commit spans two users, so the records name each other as peers, and a deletion
 // is passed on from one to the next.
 
-// sharedCheck is how often a record that has only peers asks whether they still
-// hold anything.
+// sharedCheck is how often prune checks, for a conversation record that has nothing but
+// peers, whether those peers still have files in the conversation.
 const sharedCheck = 30 * day
 
 // Join makes the deletion of a conversation reach other users.
@@ -33,8 +33,8 @@ func (tx *Tx) Join(c ConversationID, peers []UserID) error {
 	return nil
 }
 
-// FollowDeletion is DeleteConversation for a peer. It leaves no trace under one
-// who has nothing, such as a user who was erased.
+// FollowDeletion is DeleteConversation for a peer. It writes no tombstone for a user who has
+// no records, such as a user who was erased.
 func (tx *Tx) FollowDeletion(c ConversationID) Tombstone {
 	if tx.epoch() == "" {
 		return Tombstone{}
@@ -57,8 +57,8 @@ func (tx *Tx) HasFiles(c ConversationID) bool {
 	return conv != nil && conv.Links > 0
 }
 
-// ReviewPeers keeps a record that has only peers if they have files, and else
-// drops it, unless it has been used meanwhile.
+// ReviewPeers decides about a conversation record that has nothing but peers. It deletes the
+// record, unless the peers have files or the record has been used meanwhile.
 func (tx *Tx) ReviewPeers(c ConversationID, haveFiles bool, asOf time.Time) {
 	switch conv := current[conversation](tx, conversationKey(c)); {
 	case conv == nil || conv.isDeleted() || !conv.empty() || !tx.rules.isDue(conv.due(), asOf):

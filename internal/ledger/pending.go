@@ -26,8 +26,7 @@ func latestArrival(f *File) time.Time {
 	return f.Issued().Add(URLLife + time.Duration(f.Size/1000)*time.Second)
 }
 
-// AwaitsFirstRun reports whether a file is pending, and process is not known to
-// have had it.
+// AwaitsFirstRun reports whether a file is pending, and process is not known to have started on it.
 func (f *File) AwaitsFirstRun() bool {
 	return f.Pending != nil && f.Pending.Attempts == 0 && f.Pending.Resends == 0 && !f.Pending.Hurried
 }
@@ -50,8 +49,8 @@ const (
 	GaveUp                         // it never arrived, and is now rejected
 )
 
-// Recheck decides about a file that has been pending for a while. One that has
-// arrived is never given up on, since kills and outages say nothing about it.
+// Recheck decides about a file that has been pending for a while. A file whose bytes have
+// arrived is never rejected here, since kills and outages are not the file's fault.
 func (tx *Tx) Recheck(id string, arrived bool, asOf time.Time) RecheckResult {
 	f := tx.pending(id)
 	if f == nil || asOf.Before(f.Pending.CheckAt) {

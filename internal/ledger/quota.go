@@ -2,8 +2,8 @@ package ledger
 
 import "github.com/attache/attache/pkg/media"
 
-// discardFactor is how many times over a user may fill the quota and discard it
-// within Grace. Without a bound, a token could upload and delete for ever.
+// discardFactor is how many times a user may fill the quota for unsent files, and delete
+// them, within Grace. Without a bound, a token could upload and delete for ever.
 const discardFactor = 4
 
 func (tx *Tx) admitUnsent(size int64) *media.Refusal {
@@ -30,7 +30,7 @@ func (tx *Tx) uncount(f *File) {
 	}
 }
 
-// countUnsent adds a file to the user's unsent ones, or takes it off.
+// countUnsent adds a file to the user's count of unsent files, or with a negative sign subtracts it.
 func (tx *Tx) countUnsent(f *File, sign int) {
 	if !f.Unsent() {
 		return

@@ -16,7 +16,7 @@ type record interface {
 	due() Due
 }
 
-// header starts every record. Alone, it is a link.
+// header starts every record. A link or library record is a header and nothing else.
 type header struct {
 	Version int    `json:"v"`
 	Epoch   string `json:"epoch"`
@@ -63,8 +63,8 @@ type File struct {
 	Content *Content       `json:"content,omitempty"`
 	Refusal *media.Refusal `json:"refusal,omitempty"`
 
-	// Conversations hold a sent file. An unsent file has at most one, which
-	// only scopes it.
+	// Conversations hold a sent file. An unsent file has at most one, which does not hold it,
+	// but only scopes it: tokens that are confined to that conversation can see the file.
 	Conversations []ConversationID `json:"conversations,omitempty"`
 	// LastUsed is the first use on the UTC day of last use, or zero if unsent.
 	LastUsed   time.Time `json:"last_used,omitzero"`
@@ -72,7 +72,7 @@ type File struct {
 
 	// Library says that the user's library holds the file, whatever else does.
 	Library bool `json:"library,omitempty"`
-	// Counted says that the user's usage has had the file from its creation.
+	// Counted says that the file was added to the user's usage when it was created.
 	Counted bool `json:"counted,omitempty"`
 
 	// RequestKey is the key of the request record that leads here.
@@ -85,8 +85,8 @@ type File struct {
 // Sent reports whether the file was ever attached or expanded.
 func (f *File) Sent() bool { return !f.LastUsed.IsZero() }
 
-// Unsent reports whether the file waits for a message. A rejected one does not:
-// its user cannot send it to make room.
+// Unsent reports whether the file waits for a message. A rejected file does not, since its
+// user could not free the quota by sending it.
 func (f *File) Unsent() bool { return !f.Sent() && !f.Library && f.Status != wire.Rejected }
 
 // Pending is what a file needs until it is ready or rejected.
@@ -96,10 +96,10 @@ type Pending struct {
 	SHA256 string `json:"sha256,omitempty"`
 	// Models, if any, must be able to use the file: a model, then fallbacks.
 	Models []string `json:"models,omitempty"`
-	// Encoding is that of the text, if the uploader stated it. The facts then
-	// depend on more than the bytes, so the file shares no content.
+	// Encoding is the text's encoding, if the uploader stated it. The facts then depend on more
+	// than the bytes, so the file shares no content.
 	Encoding string `json:"encoding,omitempty"`
-	// Kinds, if any, are the only ones that the uploader may store.
+	// Kinds, if any, are the only kinds that the uploader may store.
 	Kinds []media.Kind `json:"kinds,omitempty"`
 	// Attempts counts the runs of process that took the file and died.
 	Attempts int `json:"attempts,omitempty"`
@@ -157,7 +157,7 @@ type Bundle struct {
 	InParts bool `json:"in_parts,omitempty"`
 	// PurgeAt is set, for good, once nothing refers to the bundle.
 	PurgeAt time.Time `json:"purge_at,omitzero"`
-	// Tasks has, by name, those that are slow or failing.
+	// Tasks has, by name, the tasks that are slow or failing.
 	Tasks   map[string]tries `json:"tasks,omitempty"`
 	Copies  []Copy           `json:"copies,omitempty"`
 	Awaited []AwaitedJob     `json:"awaited,omitempty"`
@@ -173,8 +173,9 @@ type conversation struct {
 	Messages int       `json:"messages,omitempty"`
 	Deleted  time.Time `json:"deleted,omitzero"`
 
-	// Peers are other users under whom it is deleted too. Shared is when that was
-	// last known to matter, to a day, and PassedOn says that they have tombstones.
+	// Peers are the other users under whom the conversation must be deleted too. Shared is when
+	// the conversation was last known to be shared, to within a day. PassedOn says that the
+	// peers have their tombstones.
 	Peers    []UserID  `json:"peers,omitempty"`
 	Shared   time.Time `json:"shared,omitzero"`
 	PassedOn bool      `json:"passed_on,omitempty"`

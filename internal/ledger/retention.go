@@ -10,9 +10,9 @@ import (
 // MostUnsentHours is the longest that unsent files can be kept.
 const MostUnsentHours = 8760
 
-// Retention is the settings that decide when files are deleted. They are kept
-// with the files, in one record outside every user's partition, so that a start
-// or a deployment that forgets one deletes nothing. Nil is a setting not stated.
+// Retention is the settings that decide when files are deleted. They are kept with the files,
+// in one record outside every user's partition, so that a start or a deployment that omits a
+// setting deletes nothing by mistake. A nil field is a setting that was not stated.
 type Retention struct {
 	RetainDays  *int `json:"retain_days,omitempty"`
 	UnsentHours *int `json:"unsent_hours,omitempty"`
@@ -43,8 +43,8 @@ func (r Rules) Retention() Retention {
 	return Retention{&r.RetainDays, new(int(r.UnsentLife.Hours()))}
 }
 
-// With returns the rules under a retention. For a setting that it does not
-// state, they keep files for as long as any value would.
+// With returns the rules under a retention. A setting that the retention does not state gets
+// the value that keeps files longest.
 func (r Rules) With(retention Retention) Rules {
 	retention = retention.Or(Retention{new(0), new(MostUnsentHours)})
 	r.RetainDays, r.UnsentLife = *retention.RetainDays, time.Duration(*retention.UnsentHours)*time.Hour

@@ -32,7 +32,7 @@ type Rules struct {
 	StoredBytes        int64
 	MaxPerMessage      int
 	MaxPerConversation int
-	// PartSize is that of a resumable file's parts.
+	// PartSize is the size of a resumable file's parts.
 	PartSize int64
 	// Daily is the most that the engines do for one user in a UTC day.
 	Daily Effort
@@ -47,8 +47,7 @@ const (
 	// longer than URLLife plus LongestRun, so that what an upload or a run
 	// still writes is swept too.
 	Grace = time.Hour
-	// Patience is the longest that expand fails a call for the sake of work
-	// that is under way.
+	// Patience is the longest that expand keeps answering not_ready because work is in progress.
 	Patience = 15 * time.Minute
 	// TombstoneLife is how long a deleted conversation takes no files.
 	TombstoneLife = 30 * day

@@ -5,16 +5,16 @@ import (
 	"time"
 )
 
-// renewAfter spares most calls a write. A URL that is signed as of the last
-// renewal still has two thirds of its life.
+// renewAfter is the shortest time between renewals, which spares most calls a write. A URL
+// that is dated from the last renewal still has two thirds of its lifetime left.
 const renewAfter = URLLife / 3
 
-// Sending is how the bytes of a pending file come.
+// Sending says how the bytes of a pending file are uploaded.
 type Sending struct {
 	// Renewed is when the uploader last came back for URLs, if it has.
 	Renewed time.Time `json:"renewed,omitzero"`
-	// PartSize is set if they come in parts, and Upload, the bucket's name for
-	// those, once they have been asked for.
+	// PartSize is set if the bytes come in parts. Upload is the bucket's id for the multipart
+	// upload, once the parts have been asked for.
 	PartSize int64  `json:"part_size,omitempty"`
 	Upload   string `json:"upload,omitempty"`
 }
@@ -23,7 +23,7 @@ type Sending struct {
 // which its upload URL is signed.
 func (f *File) Issued() time.Time { return cmp.Or(f.Pending.Renewed, f.Created) }
 
-// newBundle is that of a file whose bytes are yet to come.
+// newBundle returns the bundle of a file whose bytes are yet to come.
 func newBundle(f *File) *Bundle {
 	b := &Bundle{ID: f.ID, Created: f.Created, InParts: f.Pending.PartSize > 0}
 	b.await(f)
@@ -61,9 +61,9 @@ func (tx *Tx) Resume(id string, within ConversationID) (*File, error) {
 	return f, nil
 }
 
-// Begun records an upload in place of one that the caller found to be missing,
-// and returns the one that counts: of callers who race, the first wins. It is
-// empty if the file is no longer pending.
+// Begun records a new multipart upload in place of the one that the caller found missing. It
+// returns the upload to use: if callers race, the first caller's. The result is empty if the
+// file is no longer pending.
 func (tx *Tx) Begun(id, missing, upload string) string {
 	f := tx.pending(id)
 	if f == nil {
@@ -76,8 +76,8 @@ func (tx *Tx) Begun(id, missing, upload string) string {
 	return f.Pending.Upload
 }
 
-// givenUp reports whether a file's bytes have been waited for long enough.
-// Renewals keep it no longer than an unsent file.
+// givenUp reports whether a file's bytes have been waited for long enough. Renewals cannot
+// keep a pending file for longer than an unsent file is kept.
 func (r Rules) givenUp(f *File, asOf time.Time) bool {
 	patience := UploadTime(f.Size)
 	return asOf.Sub(f.Issued()) > patience || asOf.Sub(f.Created) > max(patience, r.UnsentLife)

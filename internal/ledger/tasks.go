@@ -8,15 +8,16 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// maxTasks keeps a bundle's record small. The tasks tried longest ago make room.
+// maxTasks keeps a bundle's record small. Above it, the task that was tried longest ago is forgotten.
 const maxTasks = 200
 
-// A turn is soon better off without an engine's work than waiting for it.
+// After a short wait, it is better to answer a turn without an engine's result than to keep waiting.
 const (
 	// EngineLease is renewed while the work goes on.
 	EngineLease = 30 * time.Second
-	// enginePatience is less than the clients wait, and outagePatience is for an
-	// engine that fails. It is then tried again after each outagePause.
+	// enginePatience is how long expand waits for an engine, which is less than the clients
+	// wait. For an engine that fails, it waits only outagePatience, and the task is then
+	// retried after each outagePause.
 	enginePatience = 90 * time.Second
 	outagePatience = 10 * time.Second
 	outagePause    = time.Minute
@@ -41,23 +42,23 @@ type tries struct {
 	Last  time.Time `json:"last"`
 	// Failed says that the last try is over, so that there is no lease.
 	Failed bool `json:"failed,omitempty"`
-	// Throttled says that it never began, for want of a function.
+	// Throttled says that the last try never began, because Lambda throttled it.
 	Throttled bool `json:"throttled,omitempty"`
-	// PutOff says that it failed for the user's daily limit.
+	// PutOff says that the last try stopped at the user's daily limit.
 	PutOff   bool          `json:"put_off,omitempty"`
 	Activity wire.Activity `json:"activity,omitempty"`
 }
 
 // TaskStatus says what to do about a task that has no outcome.
 type TaskStatus struct {
-	// Try says that the caller is to run it. Otherwise another is doing so, or
-	// has done so lately.
+	// Try says that the caller must run the task. Otherwise another caller is running it, or
+	// tried recently.
 	Try bool
-	// Overdue says that it has held up its callers for long enough.
+	// Overdue says that the task has held up its callers for long enough.
 	Overdue bool
-	// PutOff says that it must wait for the next day's allowance.
+	// PutOff says that the task must wait for the next day's allowance.
 	PutOff bool
-	// Gone says that its bundle has been deleted.
+	// Gone says that the task's bundle has been deleted.
 	Gone bool
 }
 
@@ -86,7 +87,7 @@ func (tx *Tx) ClaimTask(task Task) TaskStatus {
 	}
 	status := TaskStatus{Try: !known || t.Failed || t.Throttled || tx.now.Sub(t.Last) >= task.Lease}
 	if known && tx.now.Sub(t.First) >= patience {
-		// Tries go on now and then, so that most turns wait for nothing.
+		// From now on the task is retried only occasionally, so that most turns do not wait.
 		status = TaskStatus{Try: tx.now.Sub(t.Last) >= pause, Overdue: true}
 	}
 	if status.Try {
@@ -151,7 +152,7 @@ func (tx *Tx) EndTask(task Task) {
 	}
 }
 
-// triesOf forgets a throttle that was long ago, so that it uses up no patience.
+// triesOf forgets a throttle that was long ago, so that it does not make the task overdue.
 func (tx *Tx) triesOf(b *Bundle, task Task) (tries, bool) {
 	t, known := b.Tasks[task.Name]
 	if t.Throttled && tx.now.Sub(t.Last) > 4*Patience {

@@ -75,9 +75,9 @@ func Begin(snapshot Snapshot, rules Rules, now time.Time, seed string) *Tx {
 // Missing lists the records to read before the result can be trusted.
 func (tx *Tx) Missing() []string { return slices.Collect(maps.Keys(tx.missing)) }
 
-// ToReread lists the records to read once more, when none is missing. If one has
-// changed, the transition must run again: it drew a conclusion from records
-// that may never have stood together.
+// ToReread lists the records to read once more, when none is missing. If one has changed, the
+// transition must run again: it drew a conclusion from records that were read at different
+// times, and may be inconsistent.
 func (tx *Tx) ToReread() []string { return tx.toReread }
 
 // Err reports a record that could not be decoded.
@@ -96,9 +96,9 @@ func (tx *Tx) Changes() ([]Change, error) {
 	for _, key := range slices.Sorted(maps.Keys(tx.entries)) {
 		e := tx.entries[key]
 		if key == userKey && e.op == Check {
-			// Every transition reads the epoch, so as a condition it would make all of
-			// a user's commits collide. What one writes just after an erasure cannot
-			// be read, and is there before the sweep begins.
+			// Every transition reads the epoch, so as a condition it would make all of a user's
+			// commits collide. That is safe: what a commit writes just after an erasure has the old
+			// epoch, so it cannot be read, and it is in the table before the sweep begins.
 			continue
 		}
 		change := Change{Op: e.op, Key: key}
@@ -186,7 +186,8 @@ func (tx *Tx) epoch() string {
 	return ""
 }
 
-// account returns the user record for changing. It goes when it counts nothing.
+// account returns the user record for changing. The record is deleted at commit if all its
+// counts are zero.
 func (tx *Tx) account() *user {
 	u := load[user](tx, userKey)
 	if u == nil {

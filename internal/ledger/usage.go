@@ -13,8 +13,8 @@ const CountBatch = 1000
 // allCounted sorts after every id.
 const allCounted = "~"
 
-// Usage is what a user's files take. Each counts at its own size, from when it
-// is announced until it is removed or rejected.
+// Usage is what a user's files take. Each file counts at its full size, even if its content
+// is shared, from its creation until it is removed or rejected.
 type Usage struct {
 	Files int   `json:"files"`
 	Bytes int64 `json:"bytes"`
@@ -25,9 +25,9 @@ func (u *Usage) add(f *File, sign int) {
 	u.Bytes += int64(sign) * f.Size
 }
 
-// CountFirst is how a transition fails that needs the usage of a user who has
-// files of format version 1. List the ids under Prefix from the one after After,
-// and call Count.
+// CountFirst is the error of a transition that needs the usage of a user whose files of
+// format version 1 are not counted yet. List the ids under Prefix that follow After, and call
+// Count.
 type CountFirst struct{ Prefix, After string }
 
 func (CountFirst) Error() string { return "the user's files have not all been counted" }
@@ -44,9 +44,9 @@ func (tx *Tx) Usage() (Usage, error) {
 	}
 }
 
-// Count adds the next CountBatch files to the user's usage. A file that is newer
-// than their listing is Counted already. One that goes after they are read
-// changes the user record, which is read first, and so fails the commit.
+// Count adds the next CountBatch files to the user's usage. A file that was created after the
+// ids were listed is marked Counted already. Removing a file after it was read here changes
+// the user record, which was read first, so this commit then fails.
 func (tx *Tx) Count(after string, ids []string) {
 	if u := load[user](tx, userKey); u == nil || u.CountedTo != after {
 		return
@@ -70,7 +70,8 @@ func (tx *Tx) countStored(f *File, sign int) {
 	}
 }
 
-// admitStored holds a new file to the lower of two quotas. One that is 0 is none.
+// admitStored checks a new file against the lower of the service's quota and the token's. A
+// quota of 0 means no limit.
 func (tx *Tx) admitStored(size, ownQuota int64) error {
 	quota := tx.rules.StoredBytes
 	if ownQuota > 0 && (quota == 0 || ownQuota < quota) {

@@ -17,7 +17,7 @@ type (
 	Tidied struct{}
 	// StillPending is a pending file. Look for its bytes, then call Recheck.
 	StillPending struct{ ID string }
-	// Links are those of a deleted conversation. List them, then call Release.
+	// Links are the links of a deleted conversation. List them, then call Release.
 	Links struct {
 		Conversation ConversationID
 		Prefix       string
@@ -25,7 +25,7 @@ type (
 	// Messages are left over in a conversation. List them, then call
 	// ForgetMessages.
 	Messages Links
-	// Peers are those of a conversation. If it is Deleted, call FollowDeletion for
+	// Peers are the other owners of a conversation. If it is Deleted, call FollowDeletion for
 	// each, and then PassedOn. If not, ask each for HasFiles, and call ReviewPeers.
 	Peers struct {
 		Conversation ConversationID
@@ -50,8 +50,8 @@ func (Erased) work()       {}
 func (Unheard) work()      {}
 func (Purgeable) work()    {}
 
-// Examine takes a key from the due index. The index is only a hint, so it judges
-// the record afresh.
+// Examine takes a key from the due index. The index is only a hint, so Examine checks again
+// that the record is due.
 func (tx *Tx) Examine(key string, asOf time.Time) Work {
 	switch tag, name, _ := strings.Cut(key, "#"); tag {
 	case userKey:
@@ -88,7 +88,7 @@ func (tx *Tx) Examine(key string, asOf time.Time) Work {
 }
 
 func (tx *Tx) examineFile(f *File, asOf time.Time) Work {
-	// Nothing ends the wait of a file that has arrived, so it goes like a ready one.
+	// A pending file whose bytes have arrived is never rejected, so it expires like a ready file.
 	if f.Pending != nil && (f.Pending.Resends == 0 || !tx.rules.isDue(f.expiry(), asOf)) {
 		return StillPending{f.ID}
 	}

@@ -1,8 +1,8 @@
 // Package machine fits limits to a Lambda function, which may have less memory
 // than they assume, and only a part of a core. Elsewhere it changes nothing.
 //
-// Hard caps on memory stay as they are. A file that meets one is at fault on any
-// machine, while a process that a small function kills is simply tried again.
+// Hard caps on memory stay as they are. A file that exceeds such a cap is at fault on any
+// machine. If a small function kills a process instead, the job is retried.
 package machine
 
 import (
@@ -30,8 +30,8 @@ func Stretch(d time.Duration) time.Duration {
 	return d
 }
 
-// Heap returns the bytes that a process should try to stay within: those that
-// it wants, or half of the function's, since a parent and its child share them.
+// Heap returns the bytes that a process should try to stay within: wanted, but at most half
+// of the function's memory, which a parent and its child share.
 func Heap(wanted int64) int64 {
 	if size := megabytes(); size > 0 {
 		return min(wanted, size<<20/2)
@@ -39,7 +39,7 @@ func Heap(wanted int64) int64 {
 	return wanted
 }
 
-// Holds reports whether a process can have so many bytes. If not, running out of
+// Holds reports whether a process can have this many bytes of memory. If not, running out of
 // memory says nothing about its input.
 func Holds(bytes int64) bool { return megabytes() == 0 || megabytes()<<20 > bytes }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/attache/attache/pkg/media/lettering"
 )
 
-// readLeftovers reads what some lines leave of a picture, and spoils it. Looking
-// for a page, Tesseract passes over buttons and lone cells.
+// readLeftovers erases the given lines from the picture, in place, and reads what is left.
+// When Tesseract looks for a page's layout, it skips buttons and lone table cells.
 func (t *Tesseract) readLeftovers(ctx context.Context, sheet *image.Gray, lines []line) ([]line, error) {
 	const fringe, margin = 3, 12
 	for _, l := range lines {
@@ -17,7 +17,7 @@ func (t *Tesseract) readLeftovers(ctx context.Context, sheet *image.Gray, lines 
 			draw.Draw(sheet, w.box.Inset(-fringe), image.White, image.Point{}, draw.Src)
 		}
 	}
-	// Tesseract's time goes with the area, so it gets only the rows that have letters.
+	// Tesseract's time grows with the area, so it gets only the rows that have letters.
 	wanted := make([]bool, sheet.Rect.Dy())
 	for _, letter := range lettering.Letters(sheet) {
 		for y := max(letter.Min.Y-margin, 0); y < min(letter.Max.Y+margin, len(wanted)); y++ {

@@ -10,9 +10,9 @@ import (
 	"github.com/attache/attache/pkg/media/lettering"
 )
 
-// Read returns the text of a picture, or "" if it has no legible words. The
-// picture is one that lettering.Clean made. It is asked for only when its turn
-// has come, and may be spoiled.
+// Read returns the text of a picture, or "" if it has no legible words. The picture is one
+// that lettering.Clean made. Read calls picture only when a slot is free, and may overwrite
+// its pixels.
 func (t *Tesseract) Read(ctx context.Context, picture func() (*image.Gray, error)) (string, error) {
 	select {
 	case t.slots <- struct{}{}:
@@ -35,8 +35,8 @@ func (t *Tesseract) Read(ctx context.Context, picture func() (*image.Gray, error
 	return text.String(), nil
 }
 
-// bands cuts a screenshot of a whole web page into what Tesseract can take, at
-// the whitest rows.
+// bands cuts a very tall picture, such as a screenshot of a whole web page, into bands that
+// Tesseract can take. It cuts at the whitest rows.
 func bands(sheet *image.Gray) (all []*image.Gray) {
 	const tallest, leeway = 8000, 1000
 	cut := func(from, to int) *image.Gray {

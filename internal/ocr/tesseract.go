@@ -30,8 +30,8 @@ type Tesseract struct {
 	data string
 }
 
-// New returns a Tesseract for some languages, such as "eng+deu", that reads so
-// many pictures at once.
+// New returns a Tesseract for some languages, such as "eng+deu", that reads up to atOnce
+// pictures at a time.
 func New(languages string, atOnce int) *Tesseract {
 	return &Tesseract{languages: languages, slots: make(chan struct{}, atOnce)}
 }
@@ -44,7 +44,7 @@ func (t *Tesseract) Check(ctx context.Context) (data string, err error) {
 	if t.data != "" {
 		return t.data, nil
 	}
-	// This run is given no file, and has yet to say where it reads.
+	// This run may read any folder: it gets no user's file, and its data folder is not known yet.
 	ask := engine.Command{Program: program, Args: []string{"--list-langs"}, Data: []string{"/"}, CPU: 5 * time.Second}
 	if prefix := os.Getenv("TESSDATA_PREFIX"); prefix != "" {
 		ask.Env = []string{"TESSDATA_PREFIX=" + prefix}
@@ -67,7 +67,7 @@ func (t *Tesseract) Check(ctx context.Context) (data string, err error) {
 	return t.data, nil
 }
 
-// The ways in which Tesseract can divide a picture.
+// Tesseract's page segmentation modes.
 const (
 	asPage   = "3"
 	asLabels = "11"

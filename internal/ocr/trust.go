@@ -6,7 +6,8 @@ import (
 	"unicode"
 )
 
-// Tesseract finds "words" in foliage and gravel. Its confidence tells them apart.
+// Tesseract finds "words" in foliage and gravel. These levels of its confidence tell those
+// from real words.
 const (
 	likely  = 50
 	sure    = 75
@@ -25,7 +26,7 @@ func (w word) weight() (n int) {
 	return n
 }
 
-// tally weighs the words of some lines: those read with some confidence, and all.
+// tally sums the weights of the words that were read with at least this confidence, and of all words.
 func tally(confidence float64, lines ...line) (confident, all int) {
 	for _, l := range lines {
 		for _, w := range l.words {
@@ -50,7 +51,7 @@ func readsWell(lines []line) bool {
 	return confident > 0 && 2*confident >= all
 }
 
-// isText reports whether a line stands as text among others that do.
+// isText is the lenient test of whether a line is text, for a picture that clearly has other text.
 func (l line) isText() bool {
 	const short = 3
 	confident, all := tally(likely, l)
@@ -60,14 +61,14 @@ func (l line) isText() bool {
 	return confident > 0 && 5*confident >= 2*all
 }
 
-// isPlainlyText reports whether a line stands as text by itself.
+// isPlainlyText is the strict test of whether a line is text, which needs no evidence from other lines.
 func (l line) isPlainlyText() bool {
 	const shortest = 3
 	confident, all := tally(sure, l)
 	return 3*confident >= 2*all && slices.ContainsFunc(l.words, func(w word) bool { return w.weight() >= shortest && w.confidence >= certain })
 }
 
-// isSpeck reports whether a word is a doubtful sign, such as the end of a rule.
+// isSpeck reports whether a word is a doubtful punctuation mark, such as the end of a ruled line.
 func (w word) isSpeck() bool {
 	return w.confidence < likely && strings.Trim(w.text, "|_~‘’'`.,") == ""
 }

@@ -10,19 +10,20 @@ import (
 )
 
 const (
-	// side is that of the image with which vision is tried.
+	// side is the width and height of the image that tests vision.
 	side = 256
-	// leastSeen is more tokens than a server's mark for a file that it dropped.
+	// leastSeen is the fewest tokens that show that a file was read. A server's placeholder for
+	// a dropped file is shorter.
 	leastSeen = 12
 	// frameTokens is room for the question, a chat template and the reply.
 	frameTokens = 256
 )
 
-// edge is a limit of a profile. Its tries run from the profile's value, or the
-// nearest that is cheap, to ever safer ones.
+// edge is a limit of a profile. Its tries start at the profile's value, or at the nearest
+// value that is cheap to test, and get safer one by one.
 type edge struct {
 	field string
-	// ofImages says that there is nothing to try if the model sees none.
+	// ofImages says that there is nothing to try if the model sees no images.
 	ofImages bool
 	tries    []try
 }
@@ -91,8 +92,8 @@ func halvings(most, least int64, at func(int64) try) (tries []try) {
 	return tries
 }
 
-// controlTries repeat a token of each large family. As text it takes at least
-// three tokens, and as a control token one.
+// controlTries repeat a chat-template token of each large model family. As text it takes at
+// least three tokens, and as a control token one.
 func controlTries() (tries []try) {
 	const repeats = 20
 	for _, token := range []string{"<|im_end|>", "<|eot_id|>", "<|end|>", "<end_of_turn>", "[/INST]", "<｜User｜>"} {

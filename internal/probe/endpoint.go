@@ -96,7 +96,7 @@ type reply struct {
 	refusal string
 }
 
-// post fails for whatever says nothing of the request's content, such as a wrong key.
+// post returns an error for a failure that is unrelated to the request's content, such as a wrong key.
 func (e Endpoint) post(ctx context.Context, t profile.Target, path string, body object) (reply, error) {
 	data, err := json.Marshal(body)
 	if err != nil {
@@ -144,10 +144,10 @@ func countOf(data []byte, said string) (reply, error) {
 		UsageMetadata struct{ PromptTokenCount int64 }
 		Evaluated     int64 `json:"prompt_eval_count"`
 	}
-	_ = json.Unmarshal(data, &answer) // What is no such answer has no count.
+	_ = json.Unmarshal(data, &answer) // any other body leaves the counts at zero
 	tokens := cmp.Or(answer.Usage.Prompt, answer.Usage.Input, answer.Usage.InputTokens, answer.UsageMetadata.PromptTokenCount, answer.Evaluated)
 	if tokens == 0 {
-		return reply{}, fmt.Errorf("the answer has no count of tokens, which alone shows what the model got: %s", said)
+		return reply{}, fmt.Errorf("the answer has no count of tokens, and only that count shows what the model got: %s", said)
 	}
 	return reply{tokens: tokens}, nil
 }

@@ -27,7 +27,7 @@ type Probe struct {
 	fixes object
 }
 
-// Result says what was sent and, unless it held, how it failed.
+// Result says what was sent and, if the request failed, why.
 type Result struct{ What, Failure string }
 
 func (p *Probe) visionTry() try { return p.imageTry(0, "an image", 1, side, side, 0) }
@@ -37,7 +37,7 @@ func (p *Probe) pdfTry() try {
 	return try{what: "a PDF", sample: document, least: leastSeen, most: page + frameTokens}
 }
 
-// Cost bounds a run, by the profile's rates, if every edge takes all its tries.
+// Cost returns the most requests and tokens that a run can use, by the profile's rates.
 func (p *Probe) Cost() (requests int, tokens int64) {
 	tries := slices.Concat([]try{{}, p.visionTry(), p.pdfTry()}, controlTries())
 	for _, e := range p.edges() {
@@ -49,8 +49,7 @@ func (p *Probe) Cost() (requests int, tokens int64) {
 	return len(tries), tokens
 }
 
-// Run returns a rule for the profiles setting that corrects the profile, or nil
-// if all of it held.
+// Run returns a rule for the profiles setting that corrects the profile, or nil if the profile is right.
 func (p *Probe) Run(ctx context.Context) (rule map[string]any, err error) {
 	p.fixes = object{}
 	first, err := p.send(ctx, sample{})
@@ -116,7 +115,7 @@ func (p *Probe) checkEdge(ctx context.Context, e edge) error {
 	if len(e.tries) == 0 {
 		return nil
 	}
-	return fmt.Errorf("no value of %s held, so the failures may have another cause", e.field)
+	return fmt.Errorf("no value of %s worked, so the failures may have another cause", e.field)
 }
 
 func (p *Probe) holds(ctx context.Context, t try) (bool, error) {

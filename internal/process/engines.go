@@ -16,8 +16,8 @@ import (
 
 // This file has what the tasks of all the engines share.
 
-// runAhead starts jobs that nobody waits for yet. Without a Runner, as in a
-// function that may not invoke itself, it does them.
+// runAhead starts jobs that nobody waits for yet. Without a Runner, as in the Lambda
+// function, which may not invoke itself, it runs them here.
 func (s *Service) runAhead(ctx context.Context, jobs []job.Job) {
 	run := s.Do
 	if s.Runner != nil {
@@ -45,7 +45,7 @@ func (s *Service) keepLease(ctx context.Context, t task) (stop func()) {
 			case <-stopped:
 				return
 			case <-time.After(t.Lease / 3):
-				_ = s.Records.Apply(ctx, t.place.User, func(tx *ledger.Tx) { tx.RenewTask(t.Task) }) // the next may succeed
+				_ = s.Records.Apply(ctx, t.place.User, func(tx *ledger.Tx) { tx.RenewTask(t.Task) }) // the next renewal may succeed
 			}
 		}
 	})
@@ -58,13 +58,13 @@ func (s *Service) keepLease(ctx context.Context, t task) (stop func()) {
 // errPutOff says that the ledger has put a task off, or that its file is gone.
 var errPutOff = errors.New("the user's daily limit is reached")
 
-// freeFailure is how soon work must fail for its effort not to count. An outage
-// then uses up no allowance, and a file that always runs out of time does.
+// freeFailure is how soon work must fail for its effort not to count. An outage then uses up
+// no allowance, whereas a file that always runs out of time does.
 const freeFailure = 5 * time.Second
 
-// piece does one part of a task, such as a page, and counts its effort against
-// the user's daily limit. The result is stored under the part's name, so neither
-// a later try nor another task does it again.
+// piece does one part of a task, such as a page, and counts its effort against the user's
+// daily limit. The result is stored under the part's name, so neither a later try nor another
+// task repeats the work.
 func (s *Service) piece(ctx context.Context, t task, name media.Rendition, effort ledger.Effort, do func() ([]byte, error)) ([]byte, error) {
 	key := t.place.Piece(name)
 	if stored, err := store.ReadChecked(ctx, s.Objects, key); !errors.Is(err, store.ErrNoObject) {
@@ -87,8 +87,8 @@ func (s *Service) piece(ctx context.Context, t task, name media.Rendition, effor
 	return nil, err
 }
 
-// storeText stores what an engine wrote as a file's own text is stored, so that
-// every read works on it. It gives nil for no text.
+// storeText stores an engine's text in the same way as a file's own text, so that every read
+// works on it. It gives nil for no text.
 func (s *Service) storeText(ctx context.Context, t task, text []byte, paged bool) (*media.Text, error) {
 	if len(text) == 0 {
 		return nil, nil

@@ -14,11 +14,12 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// A video is watched in stretches of so many samples, each with some on either
-// side. A long one thus outlasts any one try.
+// A video is analysed in stretches of stretchSamples, with leadIn and leadOut more samples
+// for context. Each stretch's result is stored, so a long video can be finished over several
+// tries.
 const stretchSamples, leadIn, leadOut = 360, 8, scenes.LongestNotice + 4
 
-// sampleStep looks closer at a short span that a read asks for.
+// sampleStep is the time between samples. A short span that a read asks for is sampled more densely.
 func sampleStep(span media.Span) time.Duration {
 	if span.To > 0 && span.To-span.From <= 30*time.Second {
 		return time.Second / 10
@@ -60,7 +61,7 @@ func (s *Service) takeFrames(ctx context.Context, t task) (*media.Footage, error
 	})
 }
 
-// readFrames has OCR read the frames that a model which sees would get.
+// readFrames has OCR read the frames that a vision model would get.
 func (s *Service) readFrames(ctx context.Context, t task) (*media.Facts, error) {
 	return withRecording(ctx, s, t, func(video *ffmpeg.Recording) (*media.Facts, error) {
 		footage, err := s.chooseFrames(ctx, t, video)
@@ -130,7 +131,7 @@ type watched struct {
 	Samples int            `json:"samples"`
 }
 
-// watch follows the nth stretch of a task's span, unless some task has done so.
+// watch analyses the nth stretch of a task's span, or returns its stored result.
 func (s *Service) watch(ctx context.Context, t task, video *ffmpeg.Recording, n int) (watched, error) {
 	span, step := t.rendition.Time, sampleStep(t.rendition.Time)
 	samples := func(first, end int) media.Span {

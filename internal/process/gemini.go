@@ -35,8 +35,8 @@ func (s *Service) copyToGemini(ctx context.Context, t task) (media.Rendered, err
 	return media.Rendered{URI: file.URI}, err
 }
 
-// withoutLocation gives what a provider may have of a file: the object that the
-// rendition names, through its patches.
+// withoutLocation returns the bytes that a provider may get: the object that the rendition
+// names, with the patches applied that blank its location.
 func (s *Service) withoutLocation(ctx context.Context, t task) (gemini.Source, error) {
 	of := cmp.Or(t.rendition.Of, media.Source{SHA256: t.file.Content.SHA256, MIME: t.file.Content.Facts.MIME})
 	var patches []media.Patch

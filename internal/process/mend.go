@@ -44,8 +44,8 @@ func (s *Service) mendContent(ctx context.Context, upload store.Place, o origina
 	return s.remakeSidecars(ctx, upload, o, content, damage.Sidecars)
 }
 
-// remakeSidecars stores them with the new upload first, since only a copy can
-// replace a damaged object in one step.
+// remakeSidecars prepares the file again, and stores the sidecars in the new upload's bundle
+// first, since only a copy can replace a damaged object in one step.
 func (s *Service) remakeSidecars(ctx context.Context, upload store.Place, o original, content ledger.Content, lost []string) error {
 	facts, sidecars, err := s.Decoders.Prepare(ctx, o.SectionReader, "")
 	if err != nil {
@@ -55,7 +55,7 @@ func (s *Service) remakeSidecars(ctx context.Context, upload store.Place, o orig
 		return err
 	}
 	place := store.Place{User: upload.User, Bundle: content.Bundle}
-	// All of them: a list of contents that is lost hides what else is.
+	// Copy every sidecar: if the list of the file's contents is lost, other losses cannot be seen.
 	for _, sha := range slices.Sorted(maps.Keys(sidecars)) {
 		if err := s.Objects.Copy(ctx, upload.Sidecars()+sha, place.Sidecars()+sha); err != nil {
 			return err
@@ -64,7 +64,7 @@ func (s *Service) remakeSidecars(ctx context.Context, upload store.Place, o orig
 	if !slices.ContainsFunc(lost, func(sha string) bool { return sidecars[sha] == nil }) {
 		return nil
 	}
-	// Today's readers make other bytes, so the files need today's facts.
+	// The current readers make different sidecars, so the files need the current facts.
 	_, err = store.Update(ctx, s.Records, upload.User, func(tx *ledger.Tx) (struct{}, error) {
 		return struct{}{}, tx.ReplaceFacts(content, facts)
 	})

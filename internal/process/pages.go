@@ -7,7 +7,7 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// recognisedPage is what OCR made of a page. One that is refused holds up no other.
+// recognisedPage is what OCR made of a page. A refusal of one page does not affect the others.
 type recognisedPage struct {
 	text    []byte
 	refusal *media.Refusal

@@ -39,7 +39,7 @@ func (s *Service) prepare(ctx context.Context, place store.Place) error {
 
 	o, err := s.open(ctx, place.Original(), arrival.File)
 	if errors.Is(err, store.ErrNoObject) {
-		return nil // its event will come with it
+		return nil // not uploaded yet; its arrival will send another event
 	}
 	if err == nil {
 		err = s.mend(ctx, place, o)
@@ -135,7 +135,7 @@ func (s *Service) decode(ctx context.Context, place store.Place, o original, f l
 	if err := s.storeSidecars(ctx, place, sidecars); err != nil {
 		return err
 	}
-	// The leases come first, so that no record says ready without showing the work.
+	// Take the leases first, so that a record never says ready without also listing the engines' work.
 	f.Content = &ledger.Content{SHA256: o.sha, Bundle: place.Bundle, Facts: facts}
 	jobs := s.ClaimAhead(ctx, place.User, &f, f.Pending.Models)
 	if err := s.settle(ctx, place, func(tx *ledger.Tx) { tx.Finish(place.Bundle, o.sha, facts, s.Judge) }); err != nil {
@@ -156,11 +156,11 @@ func (s *Service) anticipateShared(ctx context.Context, place store.Place, model
 	}
 }
 
-// settle commits a transition, and reports it if it ends the file's wait.
+// settle commits a transition. If that makes the file ready or rejected, it logs and counts the outcome.
 func (s *Service) settle(ctx context.Context, place store.Place, transition func(*ledger.Tx)) error {
 	f, err := store.Update(ctx, s.Records, place.User, func(tx *ledger.Tx) (*ledger.File, error) {
 		pending := tx.Arrive(place.Bundle).File
-		transition(tx) // it changes that very record
+		transition(tx) // it changes pending in place
 		return pending, nil
 	})
 	switch {

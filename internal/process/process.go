@@ -19,7 +19,7 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// Decoders reads files. Sidecars come by their SHA-256, and one that equals the
+// Decoders reads files. Sidecars are keyed by their SHA-256, and a sidecar that equals the
 // input is left out.
 type Decoders interface {
 	// Prepare fails with a *media.Refusal if the file is at fault.
@@ -69,7 +69,7 @@ func ForObject(key string) job.Job {
 	return job.Job{Kind: job.Prepare, User: place.User, File: place.Bundle}
 }
 
-// storeSidecars takes a sidecar that exists for done: its name is its hash.
+// storeSidecars skips a sidecar that already exists, since its name is its hash.
 func (s *Service) storeSidecars(ctx context.Context, place store.Place, sidecars map[string][]byte) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)

@@ -17,8 +17,8 @@ import (
 
 // Recogniser is OCR.
 type Recogniser interface {
-	// Read returns a picture's text, or "" if it has no legible words. It asks for
-	// the picture, which is nil if it is blank, when it is ready to work on it.
+	// Read returns a picture's text, or "" if it has no legible words. Read calls picture only
+	// when it is ready to start. A blank picture is nil.
 	Read(ctx context.Context, picture func() (*image.Gray, error)) (string, error)
 }
 
@@ -48,15 +48,16 @@ func (s *Service) recognise(ctx context.Context, t task) (media.Rendered, error)
 	return media.Rendered{Facts: &facts}, err
 }
 
-// readPages returns the file's whole text with those pages in it, or nil if it has
-// none at all. It also lists those of them that have no words.
+// readPages runs OCR on the task's pages, and returns the file's whole text with those pages
+// filled in, or nil if there is no text at all. It also lists the pages on which OCR found no
+// words.
 func (s *Service) readPages(ctx context.Context, t task, source *io.SectionReader) (text []byte, wordless []int, err error) {
 	var numbers []int
 	if err := json.Unmarshal([]byte(t.rendition.PageList), &numbers); err != nil {
 		return nil, nil, fmt.Errorf("%w: %w", job.ErrMalformed, err)
 	}
 	results := make([]recognisedPage, len(numbers))
-	// One page's failure stops the rest from starting, but lets none go to waste.
+	// One page's failure stops the rest from starting, but those in progress finish and are stored.
 	group, stopped := errgroup.WithContext(ctx)
 	group.SetLimit(pagesAtOnce)
 	for i, n := range numbers {
@@ -92,14 +93,14 @@ func (s *Service) readPages(ctx context.Context, t task, source *io.SectionReade
 	return withPages(text, pages), wordless, err
 }
 
-// readPage reads one page of a task's source, unless some task has done so.
+// readPage reads one page of a task's source, or returns its stored text.
 func (s *Service) readPage(ctx context.Context, t task, source *io.SectionReader, page int) ([]byte, error) {
 	name := media.Rendition{Form: media.FormScan, Of: t.rendition.Of, Pages: media.Range{First: page, Last: page}, Languages: t.rendition.Languages}
 	return s.piece(ctx, t, name, ledger.Effort{Pages: 1}, func() ([]byte, error) { return s.readPicture(ctx, source, page) })
 }
 
-// readPicture returns the text of any image, or of a page of a PDF or a TIFF. It
-// fails with a *media.Refusal if that cannot be drawn, or always takes too long.
+// readPicture returns the text of any image, or of a page of a PDF or a TIFF. It fails with a
+// *media.Refusal if the picture cannot be rendered, or always takes too long.
 func (s *Service) readPicture(ctx context.Context, source *io.SectionReader, page int) ([]byte, error) {
 	if s.OCR == nil {
 		return nil, errors.New("there is no OCR engine")

@@ -71,7 +71,7 @@ func (t task) statedLength() time.Duration {
 	return time.Duration(t.rendition.Of.Seconds * float64(time.Second))
 }
 
-// effort is that of working on a span. Where its length is not known, it is guess.
+// effort is the seconds of work on a span. If the span's length is unknown, guess is used.
 func (t task) effort(span media.Span, guess time.Duration) ledger.Effort {
 	length := max(span.To-span.From, 0)
 	if left := t.statedLength() - span.From; left > 0 {
@@ -80,7 +80,7 @@ func (t task) effort(span media.Span, guess time.Duration) ledger.Effort {
 	return ledger.Effort{Seconds: int(math.Ceil(cmp.Or(length, guess).Seconds()))}
 }
 
-// wholeEffort takes a file that states no length for 128 kbit/s.
+// wholeEffort is effort, with the length guessed at 128 kbit/s if the file states none.
 func (t task) wholeEffort(span media.Span) ledger.Effort {
 	return t.effort(span, min(time.Duration(t.file.Size/16_000+1)*time.Second, media.LongestRecording))
 }

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// recordingsAtOnce bounds the transcripts that are under way, which take none
-	// of a server's slots, but each a copy of their file on disk.
+	// recordingsAtOnce bounds the transcriptions in progress. They do not count towards the
+	// embedded server's limit on jobs, but each keeps a copy of its file on disk.
 	recordingsAtOnce = 8
 	clipsAtOnce      = 3
 )
@@ -52,11 +52,11 @@ func (s *Service) transcribe(ctx context.Context, t task) (*media.Facts, error) 
 	})
 }
 
-// transcribeClips has each clip transcribed as it is decoded, unless some try has
-// done so. It also returns how long the sound is.
+// transcribeClips has each clip transcribed as it is decoded, unless an earlier try stored
+// the clip's result. It also returns how long the sound is.
 func (s *Service) transcribeClips(ctx context.Context, t task, recording *ffmpeg.Recording) (_ []timeline.Entry, seconds float64, _ error) {
 	var clips []*[]timeline.Entry
-	// One clip's failure stops the rest from starting, but lets none go to waste.
+	// One clip's failure stops the rest from starting, but those in progress finish and are stored.
 	group, stopped := errgroup.WithContext(ctx)
 	group.SetLimit(clipsAtOnce)
 	splitter := &speech.Splitter{Longest: speech.LongestClip, Each: func(clip speech.Clip) error {
@@ -79,7 +79,7 @@ func (s *Service) transcribeClips(ctx context.Context, t task, recording *ffmpeg
 		return stopped.Err()
 	}}
 	err := recording.Samples(ctx, media.Span{}, splitter)
-	// What comes before any damage is worth having. The plan tells where it ends.
+	// The speech before any damage is worth keeping. Expand tells the model where it ends.
 	if refusal, _ := errors.AsType[*media.Refusal](err); err == nil || refusal != nil && refusal.Code == media.Corrupt {
 		if closeErr := splitter.Close(); closeErr != nil || seconds > 0 {
 			err = closeErr
@@ -95,7 +95,7 @@ func (s *Service) transcribeClips(ctx context.Context, t task, recording *ffmpeg
 	return all, seconds, err
 }
 
-// transcribeWhole sends a small file as it is, for want of FFmpeg.
+// transcribeWhole sends a small file in one piece, when there is no FFmpeg to cut it.
 func (s *Service) transcribeWhole(ctx context.Context, t task) (*media.Facts, error) {
 	said, err := jsonPiece(ctx, s, t, t.rendition, t.wholeEffort(media.Span{}), func() ([]timeline.Entry, error) {
 		data, err := s.readWithoutLocation(ctx, t)

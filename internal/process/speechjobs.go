@@ -12,11 +12,11 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// errAwaited says that another service is doing the task. Its event, prune or the
-// next expand leads to the try that collects the result.
+// errAwaited says that another service is doing the task. A later try collects the result. It
+// is triggered by that service's event, by prune or by the next expand.
 var errAwaited = errors.New("the task's job is still running")
 
-// transcribeByJob takes a job one step further. The output lies among the file's
+// transcribeByJob takes a job one step further. The output is stored among the file's
 // sidecars and outlives the job, so no try pays for it again.
 func (s *Service) transcribeByJob(ctx context.Context, t task) (*media.Facts, error) {
 	facts, err := s.soundForJob(ctx, t)
@@ -25,7 +25,8 @@ func (s *Service) transcribeByJob(ctx context.Context, t task) (*media.Facts, er
 	}
 	soundKey, outputKey := t.key(facts.Sendable.SHA256), t.place.JobOutput(t.Name)
 	facts.Sendable = nil
-	// The status comes first: whoever deletes a job has seen its output.
+	// Get the status before the output. A job is deleted only after its output exists, so an
+	// absent job with no output was never started.
 	status, err := s.SpeechJobs.Status(ctx, job.SpeechJobName(t.place, t.Name))
 	if refusal, ok := errors.AsType[*media.Refusal](err); ok {
 		if err = s.dropJob(ctx, t.place, t.Name); err == nil {
@@ -59,7 +60,8 @@ func (s *Service) transcribeByJob(ctx context.Context, t task) (*media.Facts, er
 	return facts, s.dropJob(ctx, t.place, t.Name)
 }
 
-// soundForJob stores what the service is given, and counts the task's effort, once.
+// soundForJob stores the audio for the speech service, and counts the task's effort. A retry
+// does neither again.
 func (s *Service) soundForJob(ctx context.Context, t task) (*media.Facts, error) {
 	if s.Settings.Has(config.FFmpeg) {
 		return s.convertSound(ctx, t, media.Rendition{Form: media.FormSound, Of: t.rendition.Of, Encoding: media.SoundEncoding{MIME: media.MP3, BytesPerSecond: 4000}})
@@ -101,8 +103,8 @@ func (s *Service) dropJob(ctx context.Context, place store.Place, task string) e
 	return s.Records.Apply(ctx, place.User, func(tx *ledger.Tx) { tx.ForgetJob(place.Bundle, task) })
 }
 
-// collect goes on with each of a bundle's tasks that waits for a job. It drops
-// the jobs that no try would come back to.
+// collect resumes each of a bundle's tasks that waits for a job. It drops the jobs that no
+// try would come back to.
 func (s *Service) collect(ctx context.Context, place store.Place) error {
 	awaited, err := store.View(ctx, s.Records, place.User, func(tx *ledger.Tx) ([]ledger.AwaitedJob, error) { return tx.AwaitedJobs(place.Bundle), nil })
 	for _, a := range awaited {

@@ -45,8 +45,8 @@ func (t task) object(sha string) media.Object {
 	return media.Object{SHA256: sha}
 }
 
-// render makes one try at each of a job's tasks, and records how they ended, since
-// its caller may have stopped waiting. One that fails holds up no other.
+// render makes one try at each of a job's tasks, and records how they ended, since its caller
+// may have stopped waiting. A task that fails does not stop the others.
 func (s *Service) render(ctx context.Context, j job.Job) error {
 	f, err := store.View(ctx, s.Records, j.User, func(tx *ledger.Tx) (*ledger.File, error) { return tx.File(j.File, ""), nil })
 	if err != nil || f == nil || f.Content == nil {
@@ -86,8 +86,8 @@ func (s *Service) render(ctx context.Context, j job.Job) error {
 	return failures
 }
 
-// storeOutcome writes the outcome after its objects. Of runs that race, the
-// first outcome stands, which keeps the parts stable.
+// storeOutcome writes the outcome after its objects. If runs race, the first outcome is kept,
+// which keeps the parts stable.
 func (s *Service) storeOutcome(ctx context.Context, t task) error {
 	key := t.place.Rendition(t.rendition)
 	if _, err := s.Objects.Stat(ctx, key); !errors.Is(err, store.ErrNoObject) {
@@ -149,8 +149,8 @@ func (s *Service) decodeView(ctx context.Context, t task) (media.Rendered, error
 	return outcome, s.storeSidecars(ctx, t.place, sidecars)
 }
 
-// input opens one of a file's objects. A damaged one counts as lost, or a
-// decoder's verdict on it would be stored against a sound file.
+// input opens one of a file's objects. A damaged object counts as lost. Otherwise a decoder
+// would refuse it, and that refusal would be stored against a sound file.
 func (s *Service) input(ctx context.Context, t task, sha string) (*io.SectionReader, error) {
 	key, object := t.key(sha), t.object(sha)
 	if object.Size > largestInMemory {

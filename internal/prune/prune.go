@@ -19,7 +19,7 @@ import (
 
 const (
 	workers = 32
-	// windDown is kept back from the deadline, for steps under way to end in.
+	// windDown is the time before the deadline that is reserved for steps in progress to finish.
 	windDown = 10 * time.Second
 )
 

@@ -155,8 +155,8 @@ func (r *run) sweep(ctx context.Context, user ledger.UserID, erased ledger.Erase
 // purge deletes all that a bundle stands for, and then its record.
 func (r *run) purge(ctx context.Context, user ledger.UserID, bundle *ledger.Bundle) error {
 	place := store.Place{User: user, Bundle: bundle.ID}
-	// The jobs go first, or one could write its output after the sweep. One that
-	// cannot go yet keeps the record, for another purge.
+	// Delete the speech jobs first, or a job could write its output after the objects are
+	// deleted. If a job cannot be deleted yet, the record stays for another purge.
 	var jobsLeft error
 	for _, awaited := range bundle.Awaited {
 		if r.SpeechJobs != nil && !r.DryRun {

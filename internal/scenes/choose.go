@@ -2,9 +2,9 @@ package scenes
 
 import "slices"
 
-// Choose picks from one to most of a video's samples, most telling first. Each is
-// the one that shows the most of what the earlier ones do not. It also reports
-// whether any sight is left unshown.
+// Choose picks between 1 and most of a video's samples, the most informative first. Each pick
+// shows as much as possible of what the earlier picks do not. It also reports whether any
+// sight is left unshown.
 func Choose(sights []Sight, samples, most int) (chosen []int, more bool) {
 	sights = slices.Clone(sights)
 	for i, s := range sights {

@@ -23,14 +23,15 @@ const (
 	columns, rows = Width / cellSide, Height / cellSide
 	// noise is how far compression can move one colour of a pixel.
 	noise = 20
-	// shortestStay, in samples, is what a person could take in.
+	// shortestStay is the fewest samples for which something must show for a person to read it.
 	shortestStay = 3
 	// beat, in samples, is how long a word takes to type and a motion to show.
 	beat = 4
 )
 
-// LongestNotice is how many samples a notice lasts at most. Something that soon
-// goes again is what one frame is most likely to miss.
+// LongestNotice is the most samples for which something can show and still count as a brief
+// notice, such as an error message. Notices get more weight, since frames are most likely to
+// miss them.
 const LongestNotice = 20
 
 // Sight is something that shows from one sample to another, both included.
@@ -68,7 +69,7 @@ func (c *cell) hasRed() bool {
 type stay struct {
 	first, last int
 	look        cell
-	// drift is how far it has strayed from that look.
+	// drift is the furthest that the cell has strayed from look.
 	drift byte
 }
 
@@ -80,7 +81,7 @@ func (s *stay) isFixed() bool { return s.drift <= noise/2 && s.last-s.first >= s
 type Watcher struct {
 	// Samples counts the pictures that it has been shown.
 	Samples int
-	// stays has each cell's past, and last its present.
+	// stays has each cell's history. The last stay is the cell's present state.
 	stays [rows * columns][]stay
 	// moving says of each sample whether much has changed since the one before.
 	moving []bool
@@ -108,8 +109,8 @@ func (w *Watcher) Show(pixels []byte) {
 	w.moving, w.Samples = append(w.moving, changed > len(w.stays)/30), w.Samples+1
 }
 
-// Sights lists the weightiest of what first shows in the samples from first up to
-// end. The samples around those tell what is new, and what soon goes.
+// Sights lists the weightiest sights that begin in the samples from first up to end. The
+// samples before and after that range show what is new, and what soon disappears.
 func (w *Watcher) Sights(first, end int) []Sight {
 	const most = 200
 	sights := slices.DeleteFunc(append(w.stills(), w.motions()...), func(s Sight) bool { return s.First < first || s.First >= end })

@@ -27,14 +27,14 @@ const (
 	largestAnswer = 16 << 20
 )
 
-// Endpoint is an OpenAI-compatible /v1/audio/transcriptions. No error of its is
-// taken for a fault of the recording, or quotes the recording.
+// Endpoint is an OpenAI-compatible /v1/audio/transcriptions. Its errors never blame the
+// recording, and never quote it.
 type Endpoint struct {
 	url, model string
 	key        func(context.Context) (string, error)
 
-	// untimed is set once it has refused verbose_json and taken json, as OpenAI's
-	// newer models do.
+	// untimed is set once the endpoint has refused verbose_json, which has timestamps, and
+	// accepted json, as OpenAI's newer models do.
 	untimed atomic.Bool
 }
 

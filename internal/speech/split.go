@@ -17,7 +17,7 @@ const (
 	// LongestClip is 3.8 MB, well within any endpoint's limit, and little to lose
 	// in a crash.
 	LongestClip = 2 * time.Minute
-	// tick is the grain at which loudness is measured.
+	// tick is the interval over which loudness is measured.
 	tick      = 20 * time.Millisecond
 	tickBytes = int(bytesPerSecond * tick / time.Second)
 )
@@ -63,7 +63,7 @@ func (c Clip) energies() []int64 {
 	return energies
 }
 
-// cut divides a clip at the quietest moment in the last quarter of a length.
+// cut divides a clip at the quietest moment between three quarters of length and length.
 func (c Clip) cut(length time.Duration) (head, rest Clip) {
 	const pause = int(400 * time.Millisecond / tick)
 	ticks := int(length / tick)

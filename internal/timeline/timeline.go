@@ -39,8 +39,8 @@ func Spoken(entries []Entry) (text []byte) {
 	return appendLine(text, line)
 }
 
-// Seen writes the texts of frames, which are in order. Each has only the lines
-// that the frame before it lacks.
+// Seen writes the texts of frames, which are in order. For each frame, it writes only the
+// lines that the frame before it lacks.
 func Seen(frames []Entry) (text []byte) {
 	var before map[string]bool
 	for _, frame := range frames {
@@ -63,7 +63,7 @@ func appendLine(text []byte, e Entry) []byte {
 	return fmt.Appendf(text, "[%s] %s\n", media.Clock(e.From), e.Text)
 }
 
-// Merge puts the lines that some texts have for a stretch in order.
+// Merge takes the lines within a span from several texts, and sorts them by time.
 func Merge(s media.Span, texts ...[]byte) (merged []byte) {
 	var all []Entry
 	for _, text := range texts {

@@ -1,6 +1,6 @@
-// Package av reads how long a recording or a video is, whether it has pictures,
-// and where it tells the place at which it was made. It decodes nothing, and
-// reads only the headers and tags of a file of any size.
+// Package av reads how long a recording or a video is, whether it has pictures, and which of
+// its bytes reveal the location where it was made. It decodes nothing, and reads only the
+// headers and tags of a file of any size.
 package av
 
 import (
@@ -25,8 +25,8 @@ type container struct {
 	read func(*file) (contents, error)
 	// blank is nil for a format that has no tags.
 	blank func(*blanker)
-	// The types of a file with sound alone and of one with pictures, where the
-	// first bytes do not tell them apart.
+	// The media types of an audio-only file and of a video, for a container whose first bytes
+	// are the same for both.
 	audioMIME, videoMIME string
 }
 
@@ -102,7 +102,7 @@ func Prepare(r io.ReaderAt, size int64, mime string) (prepared media.Prepared, e
 
 func (format container) facts(c contents) media.Facts {
 	facts := media.Facts{Codec: c.codec, Width: c.width, Height: c.height}
-	// A header of zeros or ones gives no number, or one beyond belief.
+	// A header of zeros or ones gives no number, or an absurd one.
 	const year = 365 * 24 * 60 * 60
 	if c.seconds > 0 && c.seconds < year {
 		facts.Seconds = math.Round(c.seconds*1000) / 1000

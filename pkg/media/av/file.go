@@ -55,8 +55,7 @@ func (f *file) at(offset, n int64) fields {
 func (f *file) head() fields { return f.at(0, blockSize) }
 func (f *file) tail() fields { return f.at(max(0, f.size-blockSize), blockSize) }
 
-// findLast returns the offset of the last marker in the final mebibyte that
-// accept agrees to, or -1.
+// findLast returns the offset of the last marker in the final mebibyte for which accept is true, or -1.
 func (f *file) findLast(marker string, accept func(offset int64) bool) int64 {
 	const blocks, mostTries = 4, 64
 	tries := 0

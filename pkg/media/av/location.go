@@ -8,8 +8,8 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// The search for a location has reads of its own. Each tag and each patch is a
-// step, and so is a stretch of bytes that is looked through.
+// The search for a location has its own budget of reads and steps. Each tag and each patch is
+// a step, and so is a stretch of bytes that is looked through.
 const (
 	maxSearchReads = 256
 	maxSearchSteps = 1 << 20
@@ -61,7 +61,7 @@ func (b *blanker) differ(offset int64, before, after fields) {
 	b.overwrite(offset+int64(first), offset+int64(last), string(bytes.TrimRight(after[first:last], "\x00")))
 }
 
-// read returns a span's bytes. One that is too long ends the search.
+// read returns a span's bytes. A span that is too long ends the search.
 func (b *blanker) read(s span) (data fields) {
 	end := min(s.end, b.size)
 	b.spent = b.spent || end-s.start > maxTag
@@ -72,8 +72,8 @@ func (b *blanker) read(s span) (data fields) {
 	return data
 }
 
-// holdsLocation looks through a span whose layout is not known. Of a very long
-// one it reads the ends, where a picture keeps its metadata.
+// holdsLocation looks through a span whose layout is not known. Of a very long span it reads
+// only both ends, where a picture keeps its metadata.
 func (b *blanker) holdsLocation(s span) bool {
 	if s.end = min(s.end, b.size); s.end-s.start > maxTag/4 {
 		return b.holdsLocation(span{start: s.start, end: s.start + blockSize}) || b.holdsLocation(span{start: s.end - blockSize, end: s.end})

@@ -4,7 +4,7 @@ import "slices"
 
 func (b *blanker) blankMP4() {
 	b.blankBoxes(b.whole(), 0)
-	// The fragments are passed over, and what follows the last is not.
+	// blankBoxes stops at the first fragment, so search whatever follows the last fragment too.
 	if movie := b.box(b.whole(), "moov"); b.box(movie, "mvex").name != "" {
 		if at := b.lastFragment(); at >= 0 {
 			b.blankBoxes(span{start: b.box(span{start: at, end: b.size}, "mdat").end, end: b.size}, 0)
@@ -12,7 +12,7 @@ func (b *blanker) blankMP4() {
 	}
 }
 
-// blankBoxes turns each box that tells a place into free space.
+// blankBoxes turns each box that reveals a location into free space.
 func (b *blanker) blankBoxes(in span, depth int) {
 	const deepest = 8
 	at := in.start
@@ -45,7 +45,7 @@ func (b *blanker) blankBoxes(in span, depth int) {
 func (b *blanker) blankContainer(parent, s span, depth int) {
 	switch s.name {
 	case "meta":
-		// QuickTime's has no version before its children.
+		// QuickTime's meta box has no version before its children.
 		if b.at(s.start, 4).be(0, 4) == 0 {
 			s.start += 4
 		}
@@ -72,7 +72,7 @@ func (b *blanker) isLocationBox(s span) bool {
 	return namesLocation([]byte(s.name)) || b.holdsLocation(s)
 }
 
-// free takes the start of a box's header, which a span does not keep.
+// free turns a box into free space. header is where the box starts, which a span does not keep.
 func (b *blanker) free(header int64, s span) {
 	b.overwrite(header+4, header+8, "free")
 	b.overwrite(s.start, s.end, "")
@@ -100,8 +100,8 @@ func (b *blanker) blankKeyedItems(keys, items span) {
 	}
 }
 
-// blankIndexedFixes follows the index that a dashboard camera keeps of the
-// positions among its pictures. Each is a box, whose header stays.
+// blankIndexedFixes blanks the GPS positions that a dashboard camera stores between its
+// frames, by following the camera's index. Each position is a box, whose header stays.
 func (b *blanker) blankIndexedFixes(index span) {
 	for entry := range slices.Chunk(b.read(index).from(8), 8) {
 		if start, size := entry.be(0, 4), entry.be(4, 4); start > 0 {

@@ -17,7 +17,7 @@ func (b *blanker) blankOgg() {
 
 	for at := int64(bytes.Index(b.head(), []byte(oggCapture))); b.step(); {
 		page, whole := readOggPage(b.at(at, longestPage))
-		// A chain has further headers after the sound, which only a walk finds.
+		// A chained file has more headers after its first audio, so a small file is read to its end.
 		if !whole || page.granule > 0 && b.size > maxTag {
 			break
 		}

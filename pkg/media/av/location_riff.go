@@ -3,7 +3,7 @@ package av
 // blankRIFF handles WAV, AVI and AIFF.
 func (b *blanker) blankRIFF() { b.blankChunks(span{start: 12, end: b.size}, 0) }
 
-// blankChunks turns each chunk that tells a place into one that players skip.
+// blankChunks turns each chunk that reveals a location into one that players skip.
 func (b *blanker) blankChunks(in span, depth int) {
 	const headerSize, deepest = 8, 4
 	var longSize int64

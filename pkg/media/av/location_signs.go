@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// locationSigns show a place in data of any layout.
+// locationSigns are byte strings that indicate a location, in data of any layout.
 var locationSigns = [...]string{
 	// EXIF's pointer to its GPS fields, in both byte orders and both types.
 	"\x25\x88\x04\x00\x01\x00\x00\x00", "\x88\x25\x00\x04\x00\x00\x00\x01",
@@ -35,19 +35,18 @@ var (
 	})
 )
 
-// hasLocation reports whether a tag's value, a picture or a maker's own data
-// tells a place.
+// hasLocation reports whether a tag's value, a picture or a maker's own data reveals a location.
 func hasLocation(data []byte) bool {
 	const longestValue = 1 << 10
 	return slices.ContainsFunc(locationSigns[:], func(sign string) bool { return bytes.Contains(data, []byte(sign)) }) ||
 		len(data) <= longestValue && iso6709().Match(narrow(data))
 }
 
-// namesLocation reports whether a tag of this name is for a place.
+// namesLocation reports whether a tag of this name holds a location.
 func namesLocation(name []byte) bool {
 	const longestName = 256
 	return len(name) <= longestName && locationName().Match(narrow(name))
 }
 
-// narrow makes ASCII of the ASCII in UTF-16.
+// narrow removes zero bytes, which turns ASCII characters in UTF-16 into plain ASCII.
 func narrow(text []byte) []byte { return bytes.ReplaceAll(text, []byte{0}, nil) }

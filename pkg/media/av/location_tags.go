@@ -56,7 +56,7 @@ func blankID3(tag fields) {
 	}
 }
 
-// blankID3Frames gives each frame that tells a place a name that players skip.
+// blankID3Frames gives each frame that reveals a location a name that players skip.
 func blankID3Frames(frames fields, version int64) (found bool) {
 	for len(frames) > 0 && frames[0] != 0 {
 		nameSize, headerSize, size, packed := int64(4), int64(10), frames.syncsafe(4), frames.byte(9)&0x0c != 0
@@ -107,7 +107,7 @@ func blankAPE(items fields) {
 	}
 }
 
-// blankPair erases a tag if it tells a place.
+// blankPair erases a tag if it reveals a location.
 func blankPair(name, value []byte) {
 	if namesLocation(name) || hasLocation(value) {
 		erase(name, value)

@@ -51,8 +51,8 @@ func (b *blanker) mayTraceRoute(movie, track span) bool {
 	return true
 }
 
-// trackChunks lists the runs of a track's samples, in the index and in up to
-// so many fragments.
+// trackChunks lists the runs of a track's samples, in the index and in at most the given
+// number of fragments.
 func (b *blanker) trackChunks(movie, track span, fragments int) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		if !b.indexedChunks(b.box(track, "mdia", "minf", "stbl"), yield) || b.box(movie, "mvex").name == "" {

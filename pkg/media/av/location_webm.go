@@ -54,8 +54,8 @@ func (b *blanker) blankWebM() {
 	}
 }
 
-// blankElements voids the tags and files that tell a place, and with them the
-// checksum that they would falsify. It reports whether there were any.
+// blankElements voids the tags and files that reveal a location, and also the checksum that
+// would then be wrong. It reports whether there were any.
 func (b *blanker) blankElements(in span, depth int) (found bool) {
 	const deepest = 8
 	var checksum span
@@ -88,7 +88,7 @@ func isFont(mime []byte) bool {
 	return bytes.Contains(mime, []byte("font")) || bytes.Contains(mime, []byte("opentype"))
 }
 
-// void takes an element with its header.
+// void overwrites an element, whose span includes its header, with a Void element.
 func (b *blanker) void(element span) {
 	room := element.end - element.start - int64(len(idVoid))
 	n := min(room, 8)

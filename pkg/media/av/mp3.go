@@ -28,7 +28,7 @@ func mp3Summary(frame fields) (frames, bytes int64) {
 	if frame.is(36, "VBRI") {
 		return frame.be(50, 4), frame.be(46, 4)
 	}
-	// Where Xing's is depends on the version and the number of channels.
+	// The Xing header's offset depends on the version and the number of channels.
 	for _, at := range []int64{13, 21, 36} {
 		const hasFrames, hasBytes = 1, 2
 		if flags := frame.be(at+4, 4); (frame.is(at, "Xing") || frame.is(at, "Info")) && flags&hasFrames != 0 {

@@ -38,7 +38,7 @@ func (f *file) lastFragment() int64 {
 }
 
 type fragmentedTrack struct {
-	// scale is in ticks a second. The other two are those of a usual sample.
+	// scale is in ticks a second. The other two are a sample's default duration and size.
 	scale, sampleTicks, sampleSize int64
 	// startsInIndex says that its first samples come before any fragment.
 	startsInIndex bool
@@ -87,7 +87,7 @@ func (f *file) fragmentTimes(traf span, tracks map[int64]fragmentedTrack) (id, s
 // The first two columns that a run's table of samples may have, by their flags.
 const sampleLengths, sampleSizes = 0x100, 0x200
 
-// runTotal adds up a column. Where it is absent, each sample has the usual value.
+// runTotal adds up a column. Where it is absent, each sample has the default value, usual.
 func runTotal(trun fields, column, usual int64) (total int64) {
 	flags, samples := trun.be(1, 3), trun.be(4, 4)
 	if flags&column == 0 {

@@ -33,8 +33,8 @@ func readMPEG(f *file) (c contents, err error) {
 	return c, nil
 }
 
-// mpegTimes lists the time stamps in data. Not every picture has one, so it
-// also lists when those after a stamp end.
+// mpegTimes lists the time stamps in data. Not every picture has a stamp, so it also lists
+// the time at which the pictures after a stamp end.
 func mpegTimes(data fields, frameTicks int64) (times []int64) {
 	const systemHeader, private, firstAudio, firstVideo, lastVideo = 0xbb, 0xbd, 0xc0, 0xe0, 0xef
 	videoTime := int64(-1)

@@ -6,7 +6,7 @@ import "iter"
 // to a pipe and could not go back.
 func unfinished(size int64) bool { return size == 0 || size >= 0x7fff0000 }
 
-// chunks lists the RIFF or AIFF chunks in a span. A list goes by its own name.
+// chunks lists the RIFF or AIFF chunks in a span. A LIST or RIFF chunk is named by its list type.
 func (f *file) chunks(in span) iter.Seq[span] {
 	const headerSize = 8
 	number := fields.le

@@ -29,8 +29,8 @@ const (
 // varSize is the length of a number whose leading zeros count its further bytes.
 func varSize(b fields) int64 { return 1 + int64(bits.LeadingZeros8(byte(b.byte(0)))) }
 
-// elements lists the EBML elements in a span. One of unknown size, as a live
-// recorder writes them, takes the rest of the span.
+// elements lists the EBML elements in a span. An element of unknown size, as a live recorder
+// writes them, takes the rest of the span.
 func (f *file) elements(in span) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for at := in.start; at < in.end; {

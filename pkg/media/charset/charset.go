@@ -1,5 +1,5 @@
-// Package charset finds text encodings by name. It stands apart because it
-// links their tables.
+// Package charset finds text encodings by name. It is a separate package because it links the
+// encodings' large tables.
 package charset
 
 import (
@@ -18,8 +18,8 @@ type Encoding struct {
 	Name string
 }
 
-// Lookup finds an encoding by a label of the web's or of IANA's, such
-// as "latin1", "Shift_JIS" or "cp850", and reports whether it can be read.
+// Lookup finds an encoding by its WHATWG or IANA label, such as "latin1", "Shift_JIS" or
+// "cp850", and reports whether it can be read.
 func Lookup(label string) (Encoding, bool) {
 	switch label = strings.ToLower(strings.TrimSpace(label)); label {
 	case "utf-32", "utf-32le":

@@ -2,10 +2,10 @@ package lettering
 
 import "image"
 
-// groundOf finds what lies behind the letters: paper, a dark panel or a button.
-// A ground shows in long even runs above and below a line of text, so those are
-// found first, and then joined up column by column. A run is long if it has
-// length pixels, and even if they stay within tolerance.
+// groundOf finds the background ("ground") behind the letters: paper, a dark panel or a
+// button. A ground shows in long even runs above and below a line of text, so those are found
+// first, and then joined up column by column. A run is long if it has length pixels, and even
+// if they stay within tolerance.
 func groundOf(img *image.Gray, length, tolerance int, usual uint8) *image.Gray {
 	width, height := img.Rect.Dx(), img.Rect.Dy()
 	ground, known := image.NewGray(image.Rect(0, 0, width, height)), make([]bool, width*height)
@@ -68,8 +68,8 @@ func (p patch) continues(below patch, tolerance int) bool {
 	return distance(p.last, below.first) <= tolerance+(below.top-p.bottom)/4
 }
 
-// withoutRules leaves out the grounds that are too low to hold text: underlines,
-// and the strokes that join Arabic or Devanagari letters.
+// withoutRules leaves out the grounds that are too thin to hold text: underlines, and the
+// strokes that join Arabic or Devanagari letters.
 func withoutRules(patches []patch, tolerance int) []patch {
 	const lowest = 12
 	kept := patches[:0]

@@ -21,8 +21,8 @@ func row(img *image.Gray, y int) []uint8 {
 	return img.Pix[y*img.Stride:][:img.Rect.Dx()]
 }
 
-// ink draws in black on white whatever differs from its ground, be it darker or
-// lighter. No letter may have a stroke as long as longest.
+// ink draws in black on white whatever differs from its ground, whether darker or lighter. A
+// horizontal stroke of longest pixels or more is taken for ground.
 func ink(img *image.Gray, longest int) *image.Gray {
 	// Most pixels are ground, so the median step between two is noise.
 	var values, steps histogram

@@ -14,8 +14,8 @@ const (
 	// wantedSize is the usual letter's height in the result, in pixels. Smaller
 	// ones are misread, and larger ones only cost time.
 	wantedSize = 14
-	// Below sharpSize, a picture is drawn again if it has more detail. If not, its
-	// letters read best at coarseSize.
+	// If the letters are smaller than sharpSize, the picture is rendered again at a higher
+	// resolution. If it has no more detail, its letters read best when scaled to coarseSize.
 	sharpSize, coarseSize = 10, 18
 	// MaxPixels bounds the pictures that this package takes and makes.
 	MaxPixels = 48_000_000
@@ -23,8 +23,8 @@ const (
 	maxWidth = 16_000
 )
 
-// Source draws a picture so that its short side has about so many pixels, or
-// fewer. It reports whether it could be drawn sharper.
+// Source draws a picture so that its short side has about side pixels, or fewer. It reports
+// whether it could be drawn sharper.
 type Source func(side int) (img *image.Gray, hasMore bool, err error)
 
 // Clean returns a picture's lettering, or nil if nothing in it could be a letter.

@@ -21,7 +21,7 @@ func Letters(sheet *image.Gray) []image.Rectangle {
 	return slices.DeleteFunc(findLetters(sheet), func(b image.Rectangle) bool { return b.Dy() < wantedSize*2/3 || b.Dy() > 10*wantedSize })
 }
 
-// findBlots returns the boxes of the dark pixels that touch one another.
+// findBlots returns the bounding boxes of the blots: the connected components of dark pixels.
 func findBlots(sheet *image.Gray) []image.Rectangle {
 	const dark, mostRuns = 128, 2_000_000
 	type run struct{ from, to, blot int }
@@ -62,8 +62,8 @@ func findBlots(sheet *image.Gray) []image.Rectangle {
 
 func size(b image.Rectangle) int { return max(b.Dx(), b.Dy()) }
 
-// measure returns what some share of the letters measure at most, or 0 for none.
-// A letter counts by its size, so that specks count for little.
+// measure returns a quantile of the letters' sizes, or 0 if there are no letters. A letter
+// counts by its size, so that specks count for little.
 func measure(letters []image.Rectangle, of func(image.Rectangle) int, share float64) int {
 	const heaviest = 100
 	sizes, total := make([]int, len(letters)), 0

@@ -19,7 +19,7 @@ func Turn(img *image.Gray) *image.Gray {
 
 type extent struct{ x, y float64 }
 
-// turnedSize is that of the box around a picture that is turned by an angle.
+// turnedSize is the size of the box around a picture that is turned by an angle.
 func turnedSize(size image.Point, angle float64) extent {
 	sin, cos := math.Sincos(math.Abs(angle))
 	return extent{float64(size.X)*cos + float64(size.Y)*sin, float64(size.X)*sin + float64(size.Y)*cos}

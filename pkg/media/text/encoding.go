@@ -44,8 +44,8 @@ func guessEncoding(data []byte) charset.Encoding {
 	return enc
 }
 
-// isUTF8 lets one character in ten be damaged, as in a log that was cut and
-// joined. No other encoding comes near that by chance.
+// isUTF8 lets one character in ten be damaged, as in a log that was cut and joined. Text in
+// another encoding is never that close to valid UTF-8.
 func isUTF8(data []byte) bool {
 	if utf8.Valid(data) {
 		return true

@@ -34,8 +34,8 @@ func Prepare(data []byte, encoding string) (media.Prepared, error) {
 // Decode returns text as UTF-8 without a byte order mark, and the Encoding and
 // Warnings of its facts. Valid UTF-8 stays in data's own memory.
 //
-// The encoding is the label that the text came with, or "". A byte order mark
-// outranks it, and one that [charset.Lookup] does not know is ignored.
+// The encoding is the label that the text came with, or "". A byte order mark overrides the
+// label, and a label that [charset.Lookup] does not know is ignored.
 func Decode(data []byte, encoding string) (text []byte, facts media.Facts) {
 	enc, known := charset.Lookup(cmp.Or(markedEncoding(data), encoding))
 	if !known {
