@@ -204,11 +204,17 @@ test("an object that the service has, but that does not arrive, is an error", as
 });
 
 test("an answer too large for Lambda is fetched without credentials", async (t) => {
-  const relay = await startRelay(t, service);
+  // The relay stores the answer, as the function on AWS does.
+  let answer;
+  const relay = await startRelay(t, service, (call) => {
+    if (call.path === "/stored") Object.assign(call, { status: 200, body: answer });
+    if (call.path !== "/v1/expand") return;
+    answer = call.body;
+    call.body = JSON.stringify({ result_url: `${relay.url}/stored` });
+  });
   const user = service.newUser(relay.url);
-  const files = await Promise.all(["a", "b"].map((name) => user.upload(png(name, 1000, 1000))));
-  const { items } = await expand(user, files, { delivery: "inline" });
-  assert.equal(items.filter(({ as }) => as === "native").length, 2);
+  const { items } = await expand(user, [await user.upload(png("a.png"))], { delivery: "inline" });
+  assert.equal(items[0].as, "native");
   const [stored] = relay.calls.filter(isDownload);
   assert.deepEqual(
     [stored.headers.authorization, stored.headers["attache-user-encoded"]],
