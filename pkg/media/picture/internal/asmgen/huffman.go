@@ -21,6 +21,9 @@ type bitReader struct {
 	// window holds the bits from pos on. index is its first shortBits, but is
 	// taken from the window before, so that a look-up need not wait for a load.
 	window, index GPVirtual
+	// early, where a kernel has a register for it, is what the last skip left of
+	// the window. It is ready sooner than a new window, so the index is taken from it.
+	early GPVirtual
 	// aside holds the rare paths, which are placed after the kernel's return.
 	aside []func()
 }
@@ -46,35 +49,54 @@ func (b *bitReader) loadWindow() {
 // loadIndex starts a chain of look-ups afresh.
 func (b *bitReader) loadIndex() {
 	b.loadWindow()
+	b.resetEarly()
 	MOVQ(b.window, b.index)
 	SHRQ(U8(64-shortBits), b.index)
 }
 
+func (b *bitReader) resetEarly() {
+	if b.early != nil {
+		MOVQ(b.window, b.early)
+	}
+}
+
 // skip consumes n bits of the window, which must leave it an index.
 func (b *bitReader) skip(n Register) {
-	SHLXQ(n, b.window, b.index)
+	if b.early == nil {
+		SHLXQ(n, b.window, b.index)
+	} else {
+		SHLXQ(n, b.early, b.index)
+		SHLXQ(n, b.window, b.early)
+	}
 	SHRQ(U8(64-shortBits), b.index)
 	ADDQ(n, b.pos)
 }
 
 // step addresses the fields of a table's entry.
 type step struct {
-	table, index Register
+	table object
+	index Register
 }
 
-func (s step) field(name string) Mem { return object{"step", s.table}.field(name).Idx(s.index, 8) }
+func (s step) field(name string) Mem {
+	return object{"step", s.table.pointer}.field(name).Offset(s.table.field("short").Disp).Idx(s.index, 8)
+}
 
 // lookUp finds the next step and its number of bits, or jumps to "invalid".
 func (b *bitReader) lookUp(label string, table object) (s step, bits GPVirtual) {
 	b.loadWindow()
-	s = step{table.pointer, load(b.index)}
-	bits = loadByte(s.field("bits"))
+	s = step{table, load(b.index)}
+	bits = loadByte(table.field("quick").Idx(b.index, 1))
 	TESTL(bits.As32(), bits.As32())
 	JZ(LabelRef(label + "Long"))
 	Label(label + "Found")
 
 	b.aside = append(b.aside, func() {
 		Label(label + "Long")
+		b.resetEarly()
+		MOVBLZX(s.field("bits"), bits.As32())
+		TESTL(bits.As32(), bits.As32())
+		JNZ(LabelRef(label + "Found"))
 		MOVQ(b.window, s.index)
 		SHRQ(U8(64-longBits), s.index)
 		SUBQ(table.field("longFrom"), s.index)
@@ -83,6 +105,7 @@ func (b *bitReader) lookUp(label string, table object) (s step, bits GPVirtual) 
 		// Count from the short table, so that one address serves for both.
 		MOVQ(table.field("long"), bits)
 		SUBQ(table.pointer, bits)
+		SUBQ(U32(table.field("short").Disp), bits)
 		SARQ(U8(3), bits)
 		ADDQ(bits, s.index)
 		MOVBLZX(s.field("bits"), bits.As32())
@@ -150,6 +173,7 @@ func (b block) coef(k Register) Mem {
 func sequential() {
 	Implement("sequentialBMI2")
 	b := newBitReader()
+	b.early = GP64()
 	b.loadIndex()
 	unitsLeft, dc := AllocLocal(8), AllocLocal(8)
 
@@ -202,6 +226,7 @@ func sequentialAC(b *bitReader, block block, table object) {
 	b.aside = append(b.aside, func() {
 		Label("full")
 		SUBQ(bits, b.pos)
+		b.resetEarly()
 		b.skip(loadByte(s.field("firstBits")))
 		JMP(LabelRef("blockDone"))
 	})

@@ -13,6 +13,7 @@ TEXT ·sequentialBMI2(SB), $24-41
 	MOVL   AX, BX
 	ANDL   $0x07, BX
 	SHLXQ  BX, DX, DX
+	MOVQ   DX, SI
 	MOVQ   DX, BX
 	SHRQ   $0x36, BX
 	MOVQ   mcus+32(FP), DX
@@ -20,96 +21,98 @@ TEXT ·sequentialBMI2(SB), $24-41
 	JMP    mcuTest
 
 mcu:
-	MOVQ units_base+8(FP), SI
+	MOVQ units_base+8(FP), DI
 	MOVQ units_len+16(FP), DX
 	MOVQ DX, (SP)
 	JMP  unitTest
 
 unit:
-	MOVQ    (SI), DI
-	MOVQ    AX, R8
-	SHRQ    $0x03, R8
-	MOVQ    (CX)(R8*1), DX
+	MOVQ    (DI), R8
+	MOVQ    AX, R9
+	SHRQ    $0x03, R9
+	MOVQ    (CX)(R9*1), DX
 	BSWAPQ  DX
-	MOVL    AX, R8
-	ANDL    $0x07, R8
-	SHLXQ   R8, DX, DX
-	MOVQ    BX, R8
-	MOVBLZX (DI)(R8*8), R9
-	TESTL   R9, R9
+	MOVL    AX, R9
+	ANDL    $0x07, R9
+	SHLXQ   R9, DX, DX
+	MOVQ    BX, R9
+	MOVBLZX (R8)(BX*1), R10
+	TESTL   R10, R10
 	JZ      dcLong
 
 dcFound:
-	SHLXQ   R9, DX, BX
+	SHLXQ   R10, SI, BX
+	SHLXQ   R10, DX, SI
 	SHRQ    $0x36, BX
-	ADDQ    R9, AX
-	NEGL    R9
-	SHRXQ   R9, DX, R9
-	MOVBLZX 2(DI)(R8*8), DX
-	BZHIL   DX, R9, R9
-	ADDW    6(DI)(R8*8), R9
+	ADDQ    R10, AX
+	NEGL    R10
+	SHRXQ   R10, DX, R10
+	MOVBLZX 1026(R8)(R9*8), DX
+	BZHIL   DX, R10, R10
+	ADDW    1030(R8)(R9*8), R10
 	MOVQ    r+0(FP), DX
-	MOVQ    24(SI), DI
-	ADDW    40(DX)(DI*2), R9
-	MOVW    R9, 40(DX)(DI*2)
-	MOVQ    R9, 8(SP)
-	MOVQ    32(SI), DI
-	MOVQ    56(SI), DX
-	LEAQ    (DI)(DX*2), DI
-	ADDQ    64(SI), DX
-	MOVQ    DX, 56(SI)
-	MOVQ    16(SI), DX
-	LEAQ    (DX), R8
-	MOVQ    8(SI), R9
-	XORL    R10, R10
+	MOVQ    24(DI), R8
+	ADDW    40(DX)(R8*2), R10
+	MOVW    R10, 40(DX)(R8*2)
+	MOVQ    R10, 8(SP)
+	MOVQ    32(DI), R8
+	MOVQ    56(DI), DX
+	LEAQ    (R8)(DX*2), R8
+	ADDQ    64(DI), DX
+	MOVQ    DX, 56(DI)
+	MOVQ    16(DI), DX
+	LEAQ    (DX), R9
+	MOVQ    8(DI), R10
+	XORL    R11, R11
 
 symbols:
-	MOVQ    AX, R11
-	SHRQ    $0x03, R11
-	MOVQ    (CX)(R11*1), DX
+	MOVQ    AX, R12
+	SHRQ    $0x03, R12
+	MOVQ    (CX)(R12*1), DX
 	BSWAPQ  DX
-	MOVL    AX, R11
-	ANDL    $0x07, R11
-	SHLXQ   R11, DX, DX
-	MOVQ    BX, R11
-	MOVBLZX (R9)(R11*8), R12
-	TESTL   R12, R12
+	MOVL    AX, R12
+	ANDL    $0x07, R12
+	SHLXQ   R12, DX, DX
+	MOVQ    BX, R12
+	MOVBLZX (R10)(BX*1), R13
+	TESTL   R13, R13
 	JZ      acLong
 
 acFound:
-	SHLXQ   R12, DX, BX
+	SHLXQ   R13, SI, BX
+	SHLXQ   R13, DX, SI
 	SHRQ    $0x36, BX
-	ADDQ    R12, AX
-	MOVBLZX 4(R9)(R11*8), R13
-	ADDL    R10, R13
-	MOVBLZX 1(R9)(R11*8), R14
-	ADDL    R14, R10
-	MOVBLSX 5(R9)(R11*8), R14
-	MOVBLZX (R8)(R13*1), R15
-	MOVW    R14, (DI)(R15*2)
-	MOVQ    R12, R14
-	NEGL    R14
-	SHRXQ   R14, DX, R14
-	MOVBLZX 2(R9)(R11*8), R15
-	BZHIL   R15, R14, R14
-	ADDW    6(R9)(R11*8), R14
-	MOVBLZX (R8)(R10*1), R15
-	MOVW    R14, (DI)(R15*2)
-	CMPL    R10, $0x3f
+	ADDQ    R13, AX
+	MOVBLZX 1028(R10)(R12*8), R14
+	ADDL    R11, R14
+	MOVBLZX 1025(R10)(R12*8), R15
+	ADDL    R15, R11
+	MOVBLSX 1029(R10)(R12*8), R15
+	MOVBLZX (R9)(R14*1), BP
+	MOVW    R15, (R8)(BP*2)
+	MOVQ    R13, R15
+	NEGL    R15
+	SHRXQ   R15, DX, R15
+	MOVBLZX 1026(R10)(R12*8), BP
+	BZHIL   BP, R15, R15
+	ADDW    1030(R10)(R12*8), R15
+	MOVBLZX (R9)(R11*1), BP
+	MOVW    R15, (R8)(BP*2)
+	CMPL    R11, $0x3f
 	JLT     symbols
-	CMPL    R13, $0x3f
+	CMPL    R14, $0x3f
 	JEQ     full
-	ORL     R10, R13
-	TESTL   $0x00000040, R13
+	ORL     R11, R14
+	TESTL   $0x00000040, R14
 	JNZ     invalid
 
 blockDone:
 	MOVQ 8(SP), DX
-	MOVW DX, (DI)
+	MOVW DX, (R8)
 	MOVQ r+0(FP), DX
 	CMPQ AX, 32(DX)
 	JGT  invalid
-	ADDQ $0x48, SI
+	ADDQ $0x48, DI
 
 unitTest:
 	DECQ (SP)
@@ -125,41 +128,53 @@ mcuTest:
 	RET
 
 dcLong:
-	MOVQ    DX, R8
-	SHRQ    $0x2f, R8
-	SUBQ    8216(DI), R8
-	CMPQ    R8, 8200(DI)
+	MOVQ    DX, SI
+	MOVBLZX 1024(R8)(R9*8), R10
+	TESTL   R10, R10
+	JNZ     dcFound
+	MOVQ    DX, R9
+	SHRQ    $0x2f, R9
+	SUBQ    9240(R8), R9
+	CMPQ    R9, 9224(R8)
 	JCC     invalid
-	MOVQ    8192(DI), R9
-	SUBQ    DI, R9
-	SARQ    $0x03, R9
-	ADDQ    R9, R8
-	MOVBLZX (DI)(R8*8), R9
-	TESTL   R9, R9
+	MOVQ    9216(R8), R10
+	SUBQ    R8, R10
+	SUBQ    $0x00000400, R10
+	SARQ    $0x03, R10
+	ADDQ    R10, R9
+	MOVBLZX 1024(R8)(R9*8), R10
+	TESTL   R10, R10
 	JZ      invalid
 	JMP     dcFound
 
 acLong:
-	MOVQ    DX, R11
-	SHRQ    $0x2f, R11
-	SUBQ    8216(R9), R11
-	CMPQ    R11, 8200(R9)
+	MOVQ    DX, SI
+	MOVBLZX 1024(R10)(R12*8), R13
+	TESTL   R13, R13
+	JNZ     acFound
+	MOVQ    DX, R12
+	SHRQ    $0x2f, R12
+	SUBQ    9240(R10), R12
+	CMPQ    R12, 9224(R10)
 	JCC     invalid
-	MOVQ    8192(R9), R12
-	SUBQ    R9, R12
-	SARQ    $0x03, R12
-	ADDQ    R12, R11
-	MOVBLZX (R9)(R11*8), R12
-	TESTL   R12, R12
+	MOVQ    9216(R10), R13
+	SUBQ    R10, R13
+	SUBQ    $0x00000400, R13
+	SARQ    $0x03, R13
+	ADDQ    R13, R12
+	MOVBLZX 1024(R10)(R12*8), R13
+	TESTL   R13, R13
 	JZ      invalid
 	JMP     acFound
 
 full:
-	SUBQ    R12, AX
-	MOVBLZX 3(R9)(R11*8), R8
-	SHLXQ   R8, DX, BX
+	SUBQ    R13, AX
+	MOVQ    DX, SI
+	MOVBLZX 1027(R10)(R12*8), R9
+	SHLXQ   R9, SI, BX
+	SHLXQ   R9, DX, SI
 	SHRQ    $0x36, BX
-	ADDQ    R8, AX
+	ADDQ    R9, AX
 	JMP     blockDone
 
 invalid:
@@ -225,45 +240,46 @@ symbol:
 	MOVL    AX, R11
 	ANDL    $0x07, R11
 	SHLXQ   R11, DX, DX
-	MOVBLZX (SI)(BX*8), R11
-	TESTL   R11, R11
+	MOVQ    BX, R11
+	MOVBLZX (SI)(BX*1), R12
+	TESTL   R12, R12
 	JZ      acLong
 
 acFound:
-	MOVQ    R11, R12
-	NEGL    R12
-	SHRXQ   R12, DX, R12
-	MOVBLZX 2(SI)(BX*8), R13
-	BZHIL   R13, R12, R12
-	ADDW    6(SI)(BX*8), R12
-	MOVBLZX 1(SI)(BX*8), R13
-	MOVWLZX R12, R12
-	CMPL    R13, $0x00000080
+	MOVQ    R12, R13
+	NEGL    R13
+	SHRXQ   R13, DX, R13
+	MOVBLZX 1026(SI)(R11*8), BX
+	BZHIL   BX, R13, R13
+	ADDW    1030(SI)(R11*8), R13
+	MOVBLZX 1025(SI)(R11*8), R11
+	MOVWLZX R13, R13
+	CMPL    R11, $0x00000080
 	JEQ     emptyBands
-	SHLXQ   R11, DX, BX
+	SHLXQ   R12, DX, BX
 	SHRQ    $0x36, BX
-	ADDQ    R11, AX
-	ADDQ    R13, DI
+	ADDQ    R12, AX
+	ADDQ    R11, DI
 	CMPQ    DI, (SP)
 	JGT     invalid
 	XORL    DX, DX
-	TESTL   R12, R12
+	TESTL   R13, R13
 	SETNE   DL
 	SHLXQ   DI, DX, DX
 	ORQ     DX, R8
 	MOVQ    8(SP), DX
-	SHLXL   DX, R12, R12
+	SHLXL   DX, R13, R13
 	MOVBLZX (R10)(DI*1), DX
-	MOVW    R12, (R9)(DX*2)
+	MOVW    R13, (R9)(DX*2)
 	CMPQ    DI, (SP)
 	JLT     symbol
 	JMP     bandDone
 
 emptyBands:
-	SHLXQ R11, DX, BX
+	SHLXQ R12, DX, BX
 	SHRQ  $0x36, BX
-	ADDQ  R11, AX
-	MOVQ  R12, 16(SP)
+	ADDQ  R12, AX
+	MOVQ  R13, 16(SP)
 
 bandDone:
 	MOVL 32(SP), DX
@@ -290,17 +306,21 @@ blockTest:
 	RET
 
 acLong:
-	MOVQ    DX, BX
-	SHRQ    $0x2f, BX
-	SUBQ    8216(SI), BX
-	CMPQ    BX, 8200(SI)
+	MOVBLZX 1024(SI)(R11*8), R12
+	TESTL   R12, R12
+	JNZ     acFound
+	MOVQ    DX, R11
+	SHRQ    $0x2f, R11
+	SUBQ    9240(SI), R11
+	CMPQ    R11, 9224(SI)
 	JCC     invalid
-	MOVQ    8192(SI), R11
-	SUBQ    SI, R11
-	SARQ    $0x03, R11
-	ADDQ    R11, BX
-	MOVBLZX (SI)(BX*8), R11
-	TESTL   R11, R11
+	MOVQ    9216(SI), R12
+	SUBQ    SI, R12
+	SUBQ    $0x00000400, R12
+	SARQ    $0x03, R12
+	ADDQ    R12, R11
+	MOVBLZX 1024(SI)(R11*8), R12
+	TESTL   R12, R12
 	JZ      invalid
 	JMP     acFound
 
@@ -377,66 +397,67 @@ symbol:
 	MOVL    AX, R13
 	ANDL    $0x07, R13
 	SHLXQ   R13, DX, DX
-	MOVBLZX (SI)(BX*8), R13
-	TESTL   R13, R13
+	MOVQ    BX, R13
+	MOVBLZX (SI)(BX*1), R14
+	TESTL   R14, R14
 	JZ      acLong
 
 acFound:
-	MOVQ    R13, R14
-	NEGL    R14
-	SHRXQ   R14, DX, R14
-	MOVBLZX 2(SI)(BX*8), R15
-	BZHIL   R15, R14, R14
-	ADDW    6(SI)(BX*8), R14
-	MOVBLZX 1(SI)(BX*8), R15
-	MOVWLZX R14, R14
-	CMPL    R15, $0x00000080
+	MOVQ    R14, R15
+	NEGL    R15
+	SHRXQ   R15, DX, R15
+	MOVBLZX 1026(SI)(R13*8), BX
+	BZHIL   BX, R15, R15
+	ADDW    1030(SI)(R13*8), R15
+	MOVBLZX 1025(SI)(R13*8), R13
+	MOVWLZX R15, R15
+	CMPL    R13, $0x00000080
 	JEQ     emptyBands
 	MOVL    $0x00000001, BP
-	SHLXL   R15, BP, BP
+	SHLXL   R13, BP, BP
 	SHRL    $0x01, BP
 	PDEPQ   R11, BP, BP
-	ADDQ    DI, R15
+	ADDQ    DI, R13
 	TZCNTQ  BP, DI
 	JCS     invalid
 	NEGQ    BP
 	ADDQ    BP, BP
 	ANDQ    BP, R11
-	NEGQ    R15
-	LEAQ    (R13)(R15*1), BP
+	NEGQ    R13
+	LEAQ    (R14)(R13*1), BP
 	ADDQ    DI, BP
-	ADDQ    DI, R15
+	ADDQ    DI, R13
 	CMPQ    BP, $0x2f
 	JGT     passMany
-	SHLXQ   R13, DX, R13
+	SHLXQ   R14, DX, R14
 	SHLXQ   BP, DX, BX
 	SHRQ    $0x36, BX
 	ADDQ    BP, AX
-	SHLXQ   R15, R12, R12
-	SHRQ    $0x01, R13
-	NOTQ    R15
-	SHRXQ   R15, R13, R13
-	ORQ     R13, R12
+	SHLXQ   R13, R12, R12
+	SHRQ    $0x01, R14
+	NOTQ    R13
+	SHRXQ   R13, R14, R14
+	ORQ     R14, R12
 
 passed:
 	XORL    DX, DX
-	TESTL   R14, R14
+	TESTL   R15, R15
 	SETNE   DL
 	SHLXQ   DI, DX, DX
 	ORQ     DX, R8
 	MOVQ    8(SP), DX
-	SHLXL   DX, R14, R14
+	SHLXL   DX, R15, R15
 	MOVBLZX (R10)(DI*1), DX
-	MOVW    R14, (R9)(DX*2)
+	MOVW    R15, (R9)(DX*2)
 	CMPQ    DI, (SP)
 	JLT     symbol
 	JMP     bandDone
 
 emptyBands:
-	SHLXQ R13, DX, BX
+	SHLXQ R14, DX, BX
 	SHRQ  $0x36, BX
-	ADDQ  R13, AX
-	MOVQ  R14, 16(SP)
+	ADDQ  R14, AX
+	MOVQ  R15, 16(SP)
 
 bandDone:
 	MOVQ    (SP), DX
@@ -529,25 +550,44 @@ blockTest:
 	RET
 
 acLong:
-	MOVQ    DX, BX
-	SHRQ    $0x2f, BX
-	SUBQ    8216(SI), BX
-	CMPQ    BX, 8200(SI)
+	MOVBLZX 1024(SI)(R13*8), R14
+	TESTL   R14, R14
+	JNZ     acFound
+	MOVQ    DX, R13
+	SHRQ    $0x2f, R13
+	SUBQ    9240(SI), R13
+	CMPQ    R13, 9224(SI)
 	JCC     invalid
-	MOVQ    8192(SI), R13
-	SUBQ    SI, R13
-	SARQ    $0x03, R13
-	ADDQ    R13, BX
-	MOVBLZX (SI)(BX*8), R13
-	TESTL   R13, R13
+	MOVQ    9216(SI), R14
+	SUBQ    SI, R14
+	SUBQ    $0x00000400, R14
+	SARQ    $0x03, R14
+	ADDQ    R14, R13
+	MOVBLZX 1024(SI)(R13*8), R14
+	TESTL   R14, R14
 	JZ      invalid
 	JMP     acFound
 
 passMany:
-	ADDQ   R13, AX
-	MOVQ   R15, R13
-	SHRQ   $0x01, R13
-	SUBQ   R13, R15
+	ADDQ   R14, AX
+	MOVQ   R13, R14
+	SHRQ   $0x01, R14
+	SUBQ   R14, R13
+	MOVQ   AX, BX
+	SHRQ   $0x03, BX
+	MOVQ   (CX)(BX*1), DX
+	BSWAPQ DX
+	MOVL   AX, BX
+	ANDL   $0x07, BX
+	SHLXQ  BX, DX, DX
+	SHLXQ  R14, DX, BX
+	SHRQ   $0x36, BX
+	ADDQ   R14, AX
+	SHLXQ  R14, R12, R12
+	SHRQ   $0x01, DX
+	NOTQ   R14
+	SHRXQ  R14, DX, DX
+	ORQ    DX, R12
 	MOVQ   AX, BX
 	SHRQ   $0x03, BX
 	MOVQ   (CX)(BX*1), DX
@@ -562,21 +602,6 @@ passMany:
 	SHRQ   $0x01, DX
 	NOTQ   R13
 	SHRXQ  R13, DX, DX
-	ORQ    DX, R12
-	MOVQ   AX, BX
-	SHRQ   $0x03, BX
-	MOVQ   (CX)(BX*1), DX
-	BSWAPQ DX
-	MOVL   AX, BX
-	ANDL   $0x07, BX
-	SHLXQ  BX, DX, DX
-	SHLXQ  R15, DX, BX
-	SHRQ   $0x36, BX
-	ADDQ   R15, AX
-	SHLXQ  R15, R12, R12
-	SHRQ   $0x01, DX
-	NOTQ   R15
-	SHRXQ  R15, DX, DX
 	ORQ    DX, R12
 	JMP    passed
 

@@ -17,6 +17,8 @@ const (
 	shortBits = 10
 	// longBits hold the longest code and the sign of its value.
 	longBits = maxCodeBits + 1
+	// quickBits and an index fit in what is left of a window after any step.
+	quickBits = 16
 	// endOfBand is the advance of a symbol that ends a block, or a run of them.
 	endOfBand = 128
 )
@@ -37,6 +39,9 @@ type step struct {
 
 // Table decodes one Huffman code.
 type Table struct {
+	// quick repeats the bits of each short step, unless they are over quickBits.
+	// The kernels wait for nothing else, and a lone byte is the quickest to load.
+	quick [1 << shortBits]uint8
 	short [1 << shortBits]step
 	// long is indexed by longBits less longFrom, and ends with a zero step.
 	long     []step
@@ -85,6 +90,11 @@ func NewTable(spec *Spec, use Use) (*Table, error) {
 				pair(rest, first, short)
 			}
 		})
+	}
+	for i, s := range t.short {
+		if s.bits <= quickBits {
+			t.quick[i] = s.bits
+		}
 	}
 	if len(long) > 0 {
 		first, last := long[0], long[len(long)-1]

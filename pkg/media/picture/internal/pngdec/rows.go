@@ -85,7 +85,7 @@ func (img *Image) readRows(z *inflate.Reader, width, height int, writeRow func([
 
 	// A file that compresses this badly is a photograph, in which few pixels
 	// repeat the one above them.
-	const photographic = 7
+	const photographic = 9
 	if unfilterDiagonals != nil && photographic*len(img.pixels) > img.width*img.height*bits/8 {
 		unfilter = rows.unfilterStrips
 	}
