@@ -39,24 +39,15 @@ func dot(n int, factors func(pair int) (Op, VecVirtual)) VecVirtual {
 	return sum
 }
 
-// firstPass makes one row from pairs of rows, given that row's weights.
-func firstPass(rows []VecVirtual, weights Mem) VecVirtual {
-	return carried(dot(len(rows), func(pair int) (Op, VecVirtual) {
+// weighted makes one row from pairs of rows, given that row's weights.
+func weighted(rows []VecVirtual, weights Mem) VecVirtual {
+	return dot(len(rows), func(pair int) (Op, VecVirtual) {
 		return rows[pair], op(VPBROADCASTD, weights.Offset(pair*pairOfInputs))
-	}))
+	})
 }
 
 // everywhere is the shuffle that repeats one of four elements.
 func everywhere(element int) U8 { return U8(0b01_01_01_01 * element) }
-
-// secondPass multiplies a row of 8 by a matrix.
-func secondPass(row VecVirtual, matrix Mem) VecVirtual {
-	words := op(VPACKSSDW, row, row)
-	halves := []VecVirtual{op(VPERMQ, everywhere(0), words), op(VPERMQ, everywhere(2), words)}
-	return dot(4, func(pair int) (Op, VecVirtual) {
-		return matrix.Offset(pair * pairOfInputs), op(VPSHUFD, everywhere(pair%2), halves[pair/2])
-	})
-}
 
 // inverse4 decodes two blocks of at most 4 by 4 at a time, one in each lane.
 func inverse4() {
@@ -102,7 +93,7 @@ func inverse4() {
 
 // twoRowsOfFour makes two rows of each lane's block, as words.
 func twoRowsOfFour(coefs []VecVirtual, down Mem, across []VecVirtual) VecVirtual {
-	two := op(VPACKSSDW, firstPass(coefs, down.Offset(4)), firstPass(coefs, down))
+	two := op(VPACKSSDW, carried(weighted(coefs, down.Offset(4))), carried(weighted(coefs, down)))
 	row := func(i int) VecVirtual {
 		return samples(dot(2, func(pair int) (Op, VecVirtual) {
 			return across[pair], op(VPSHUFD, everywhere(2*i+pair), two)
@@ -111,31 +102,58 @@ func twoRowsOfFour(coefs []VecVirtual, down Mem, across []VecVirtual) VecVirtual
 	return op(VPACKSSDW, row(1), row(0))
 }
 
-// inverse8 decodes one block at a time, and only the rows that are wanted.
+// inverse8 decodes one block at a time, and only the rows that are wanted. Two
+// pixels that mirror each other are the sum and the difference of the same two
+// parts: that of the even frequencies and that of the odd ones. So it makes a
+// row from the top and one from the bottom together, and of each only half.
 func inverse8() {
 	Implement("inverse8AVX2")
 	t := object{"Inverse", argument("t")}
 	dst, stride, coefs := base("dst"), argument("stride"), base("coefs")
-	join := vector[int32](0, 4)
+	lastRow := load(t.field("height"))
+	DECQ(lastRow)
+	IMULQ(stride, lastRow)
+	pack := op(VBROADCASTI128, t.field("pack"))
+	var across [2]VecVirtual // The low lane is for even frequencies, and the high one for odd.
+	for pair := range across {
+		across[pair] = lanes(t.field("across").Offset(pair*pairOfInputs), t.field("across").Offset((2+pair)*pairOfInputs))
+	}
 
 	repeat("block", groups("coefs", 6), func() {
 		var rows []VecVirtual
 		for pair := range 4 {
 			rows = append(rows, op(VPMULLW, t.field("quant").Offset(32*pair), op(VMOVDQU, at(coefs, 32*pair))))
 		}
-		to, down := load(dst), GP64()
+		top, bottom, down := load(dst), load(dst), GP64()
+		ADDQ(lastRow, bottom)
 		LEAQ(t.field("down"), down)
-		repeat("row", load(t.field("height")), func() {
-			row := samples(secondPass(firstPass(rows, at(down, 0)), t.field("across")))
-			words := op(VPACKSSDW, row, row)
-			VMOVQ(op(VPERMD, op(VPACKUSWB, words, words), join).AsX(), at(to, 0))
-			ADDQ(stride, to)
-			ADDQ(U8(4), down)
-		})
+
+		Label("rows")
+		two := mirrored(weighted(rows[:2], at(down, 0)), weighted(rows[2:], at(down, 2*pairOfInputs)), matrixBits-carryBits, 0)
+		parts := func(row int) VecVirtual {
+			return dot(2, func(pair int) (Op, VecVirtual) { return across[pair], op(VPSHUFD, everywhere(2*row+pair), two) })
+		}
+		upper, lower := parts(0), parts(1)
+		words := mirrored(op(VPERM2I128, U8(0x20), lower, upper), op(VPERM2I128, U8(0x31), lower, upper), matrixBits+carryBits, 128)
+		pixels := op(VPSHUFB, pack, op(VPACKUSWB, words, words))
+		VMOVQ(pixels.AsX(), at(top, 0))
+		VMOVQ(op(VPERMQ, U8(2), pixels).AsX(), at(bottom, 0))
+		ADDQ(U8(4), down)
+		ADDQ(stride, top)
+		SUBQ(stride, bottom)
+		CMPQ(top, bottom)
+		JLS(LabelRef("rows"))
+
 		ADDQ(t.field("width"), dst)
 		ADDQ(U32(128), coefs)
 	})
 	leave()
+}
+
+// mirrored returns the rounded sums and then the rounded differences, as words.
+func mirrored(even, odd VecVirtual, bits uint8, offset int32) VecVirtual {
+	even = op(VPADDD, constant(offset<<bits+1<<(bits-1)), even)
+	return op(VPACKSSDW, op(VPSRAD, U8(bits), op(VPSUBD, odd, even)), op(VPSRAD, U8(bits), op(VPADDD, odd, even)))
 }
 
 // forward encodes two blocks at a time, one in each lane.

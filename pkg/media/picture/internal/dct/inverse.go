@@ -10,8 +10,9 @@ type Inverse struct {
 	side         int
 	quant        [64]int16
 	across, down matrix
-	// pack is a byte shuffle. It turns two pairs of four-pixel rows into two
-	// rows that have no gap between their blocks.
+	// pack is a byte shuffle that puts a kernel's pixels in order. With a side of
+	// 4 it closes the gap between two blocks. With a side of 8 it reverses the
+	// right half of a block, which is made as a mirror image of the left.
 	pack [16]byte
 }
 
@@ -26,21 +27,36 @@ func NewInverse(quant *[64]uint16, width, height int) *Inverse {
 			t.quant[slot] = int16(q)
 		}
 	}
-	t.across.synthesise(width)
-	t.down.synthesise(height)
+	t.across, t.down = t.synthesis(width), t.synthesis(height)
 	for i := range t.pack {
-		x := i % 8
-		t.pack[i] = byte(i - x + x/width*4 + x%width)
+		switch x := i % 8; {
+		case t.side < Side:
+			t.pack[i] = byte(i - x + x/width*4 + x%width)
+		case 2*x < width:
+			t.pack[i] = byte(x)
+		default:
+			t.pack[i] = byte(4 + width - 1 - x)
+		}
 	}
 	return t
 }
 
-func (m *matrix) synthesise(n int) {
+func (t *Inverse) synthesis(n int) (m matrix) {
 	for pixel := range n {
 		for frequency := range n {
-			m.set(pixel, frequency, cosine(frequency, pixel, n))
+			m.set(pixel, t.rank(frequency), cosine(frequency, pixel, n))
 		}
 	}
+	return m
+}
+
+// rank orders the frequencies along a block. With a side of 8 the even ones
+// come first, since a kernel sums them apart from the odd ones.
+func (t *Inverse) rank(frequency int) int {
+	if t.side < Side {
+		return frequency
+	}
+	return frequency%2*Side/2 + frequency/2
 }
 
 // BlockLen is the number of coefficients that a block holds.
@@ -54,7 +70,7 @@ func (t *Inverse) Slot(k int) (slot int, kept bool) {
 }
 
 // slot pairs vertical neighbours, which the first pass multiplies together.
-func (t *Inverse) slot(u, v int) int { return (v/2*t.side+u)*2 + v%2 }
+func (t *Inverse) slot(u, v int) int { return (t.rank(v)/2*t.side+t.rank(u))*2 + t.rank(v)%2 }
 
 // NewStrip allocates the pixels of a row of blocks.
 func (t *Inverse) NewStrip(blocks int) plane.Plane {
@@ -84,13 +100,13 @@ func inverseGo(t *Inverse, dst []byte, stride int, coefs []int16) {
 		for u := range t.width {
 			var column [Side]int16
 			for v := range t.height {
-				column[v] = coefs[t.slot(u, v)] * t.quant[t.slot(u, v)]
+				column[t.rank(v)] = coefs[t.slot(u, v)] * t.quant[t.slot(u, v)]
 			}
 			if column == [Side]int16{} {
 				continue
 			}
 			for y := range t.height {
-				rows[y][u] = carry(t.down.times(column[:t.side], y))
+				rows[y][t.rank(u)] = carry(t.down.times(column[:t.side], y))
 			}
 		}
 		for y := range t.height {

@@ -177,83 +177,89 @@ GLOBL constant2<>(SB), RODATA|NOPTR, $32
 // func inverse8AVX2(t *Inverse, dst []byte, stride int, coefs []int16)
 // Requires: AVX, AVX2
 TEXT ·inverse8AVX2(SB), $0-64
-	MOVQ    t+0(FP), AX
-	MOVQ    dst_base+8(FP), CX
-	MOVQ    stride+32(FP), DX
-	MOVQ    coefs_base+40(FP), BX
-	VMOVDQU constant3<>+0(SB), Y0
-	MOVQ    coefs_len+48(FP), SI
-	SHRQ    $0x06, SI
-	JMP     blockTest
+	MOVQ           t+0(FP), AX
+	MOVQ           dst_base+8(FP), CX
+	MOVQ           stride+32(FP), DX
+	MOVQ           coefs_base+40(FP), BX
+	MOVQ           8(AX), SI
+	DECQ           SI
+	IMULQ          DX, SI
+	VBROADCASTI128 408(AX), Y0
+	VBROADCASTI128 152(AX), Y1
+	VINSERTI128    $0x01, 216(AX), Y1, Y1
+	VBROADCASTI128 184(AX), Y2
+	VINSERTI128    $0x01, 248(AX), Y2, Y2
+	MOVQ           coefs_len+48(FP), DI
+	SHRQ           $0x06, DI
+	JMP            blockTest
 
 block:
-	VMOVDQU (BX), Y1
-	VPMULLW 24(AX), Y1, Y1
-	VMOVDQU 32(BX), Y2
-	VPMULLW 56(AX), Y2, Y2
-	VMOVDQU 64(BX), Y3
-	VPMULLW 88(AX), Y3, Y3
-	VMOVDQU 96(BX), Y4
-	VPMULLW 120(AX), Y4, Y4
-	MOVQ    CX, DI
-	LEAQ    280(AX), R8
-	MOVQ    8(AX), R9
-	JMP     rowTest
+	VMOVDQU (BX), Y3
+	VPMULLW 24(AX), Y3, Y3
+	VMOVDQU 32(BX), Y4
+	VPMULLW 56(AX), Y4, Y4
+	VMOVDQU 64(BX), Y5
+	VPMULLW 88(AX), Y5, Y5
+	VMOVDQU 96(BX), Y6
+	VPMULLW 120(AX), Y6, Y6
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	ADDQ    SI, R9
+	LEAQ    280(AX), R10
 
-row:
-	VPBROADCASTD (R8), Y5
-	VPMADDWD     Y1, Y5, Y5
-	VPBROADCASTD 32(R8), Y6
-	VPMADDWD     Y2, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	VPBROADCASTD 64(R8), Y6
-	VPMADDWD     Y3, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	VPBROADCASTD 96(R8), Y6
-	VPMADDWD     Y4, Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	VPADDD       constant1<>+0(SB), Y5, Y5
-	VPSRAD       $0x0a, Y5, Y5
-	VPACKSSDW    Y5, Y5, Y5
-	VPERMQ       $0x00, Y5, Y6
-	VPERMQ       $0xaa, Y5, Y5
-	VPSHUFD      $0x00, Y6, Y7
-	VPMADDWD     152(AX), Y7, Y7
-	VPSHUFD      $0x55, Y6, Y6
-	VPMADDWD     184(AX), Y6, Y6
-	VPADDD       Y6, Y7, Y6
-	VPSHUFD      $0x00, Y5, Y7
-	VPMADDWD     216(AX), Y7, Y7
-	VPADDD       Y7, Y6, Y6
-	VPSHUFD      $0x55, Y5, Y5
-	VPMADDWD     248(AX), Y5, Y5
-	VPADDD       Y5, Y6, Y5
-	VPADDD       constant2<>+0(SB), Y5, Y5
-	VPSRAD       $0x12, Y5, Y5
-	VPACKSSDW    Y5, Y5, Y5
-	VPACKUSWB    Y5, Y5, Y5
-	VPERMD       Y5, Y0, Y5
-	VMOVQ        X5, (DI)
-	ADDQ         DX, DI
-	ADDQ         $0x04, R8
-
-rowTest:
-	DECQ R9
-	JGE  row
-	ADDQ (AX), CX
-	ADDQ $0x00000080, BX
+rows:
+	VPBROADCASTD (R10), Y7
+	VPMADDWD     Y3, Y7, Y7
+	VPBROADCASTD 32(R10), Y8
+	VPMADDWD     Y4, Y8, Y8
+	VPADDD       Y8, Y7, Y7
+	VPBROADCASTD 64(R10), Y8
+	VPMADDWD     Y5, Y8, Y8
+	VPBROADCASTD 96(R10), Y9
+	VPMADDWD     Y6, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPADDD       constant1<>+0(SB), Y7, Y7
+	VPSUBD       Y8, Y7, Y9
+	VPSRAD       $0x0a, Y9, Y9
+	VPADDD       Y8, Y7, Y7
+	VPSRAD       $0x0a, Y7, Y7
+	VPACKSSDW    Y9, Y7, Y7
+	VPSHUFD      $0x00, Y7, Y8
+	VPMADDWD     Y1, Y8, Y8
+	VPSHUFD      $0x55, Y7, Y9
+	VPMADDWD     Y2, Y9, Y9
+	VPADDD       Y9, Y8, Y8
+	VPSHUFD      $0xaa, Y7, Y9
+	VPMADDWD     Y1, Y9, Y9
+	VPSHUFD      $0xff, Y7, Y7
+	VPMADDWD     Y2, Y7, Y7
+	VPADDD       Y7, Y9, Y7
+	VPERM2I128   $0x20, Y7, Y8, Y9
+	VPERM2I128   $0x31, Y7, Y8, Y7
+	VPADDD       constant2<>+0(SB), Y9, Y8
+	VPSUBD       Y7, Y8, Y9
+	VPSRAD       $0x12, Y9, Y9
+	VPADDD       Y7, Y8, Y7
+	VPSRAD       $0x12, Y7, Y7
+	VPACKSSDW    Y9, Y7, Y7
+	VPACKUSWB    Y7, Y7, Y7
+	VPSHUFB      Y0, Y7, Y7
+	VMOVQ        X7, (R8)
+	VPERMQ       $0x02, Y7, Y7
+	VMOVQ        X7, (R9)
+	ADDQ         $0x04, R10
+	ADDQ         DX, R8
+	SUBQ         DX, R9
+	CMPQ         R8, R9
+	JLS          rows
+	ADDQ         (AX), CX
+	ADDQ         $0x00000080, BX
 
 blockTest:
-	DECQ SI
+	DECQ DI
 	JGE  block
 	VZEROUPPER
 	RET
-
-DATA constant3<>+0(SB)/8, $0x0000000400000000
-DATA constant3<>+8(SB)/8, $0x0000000400000000
-DATA constant3<>+16(SB)/8, $0x0000000400000000
-DATA constant3<>+24(SB)/8, $0x0000000400000000
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
 // func forwardAVX2(t *Forward, blocks []Block, src []byte, stride int)
 // Requires: AVX, AVX2
@@ -269,28 +275,28 @@ TEXT ·forwardAVX2(SB), $0-64
 blocks:
 	MOVQ        DX, DI
 	VPMOVZXBW   (DI), Y0
-	VPSUBW      constant4<>+0(SB), Y0, Y0
+	VPSUBW      constant3<>+0(SB), Y0, Y0
 	ADDQ        BX, DI
 	VPMOVZXBW   (DI), Y1
-	VPSUBW      constant4<>+0(SB), Y1, Y1
+	VPSUBW      constant3<>+0(SB), Y1, Y1
 	ADDQ        BX, DI
 	VPMOVZXBW   (DI), Y2
-	VPSUBW      constant4<>+0(SB), Y2, Y2
+	VPSUBW      constant3<>+0(SB), Y2, Y2
 	ADDQ        BX, DI
 	VPMOVZXBW   (DI), Y3
-	VPSUBW      constant4<>+0(SB), Y3, Y3
+	VPSUBW      constant3<>+0(SB), Y3, Y3
 	ADDQ        BX, DI
 	VPMOVZXBW   (DI), Y4
-	VPSUBW      constant4<>+0(SB), Y4, Y4
+	VPSUBW      constant3<>+0(SB), Y4, Y4
 	ADDQ        BX, DI
 	VPMOVZXBW   (DI), Y5
-	VPSUBW      constant4<>+0(SB), Y5, Y5
+	VPSUBW      constant3<>+0(SB), Y5, Y5
 	ADDQ        BX, DI
 	VPMOVZXBW   (DI), Y6
-	VPSUBW      constant4<>+0(SB), Y6, Y6
+	VPSUBW      constant3<>+0(SB), Y6, Y6
 	ADDQ        BX, DI
 	VPMOVZXBW   (DI), Y7
-	VPSUBW      constant4<>+0(SB), Y7, Y7
+	VPSUBW      constant3<>+0(SB), Y7, Y7
 	ADDQ        BX, DI
 	VPADDW      Y7, Y0, Y8
 	VPSUBW      Y7, Y0, Y0
@@ -435,45 +441,45 @@ blocks:
 	VPMADDWD    128(AX), Y2, Y8
 	VPMADDWD    160(AX), Y5, Y9
 	VPADDD      Y9, Y8, Y8
-	VPADDD      constant5<>+0(SB), Y8, Y8
+	VPADDD      constant4<>+0(SB), Y8, Y8
 	VPSRAD      $0x0f, Y8, Y8
 	VPMADDWD    128(AX), Y6, Y9
 	VPMADDWD    160(AX), Y7, Y10
 	VPADDD      Y10, Y9, Y9
-	VPADDD      constant5<>+0(SB), Y9, Y9
+	VPADDD      constant4<>+0(SB), Y9, Y9
 	VPSRAD      $0x0f, Y9, Y9
 	VPACKSSDW   Y8, Y9, Y8
 	VPMADDWD    256(AX), Y2, Y9
 	VPMADDWD    288(AX), Y5, Y10
 	VPADDD      Y10, Y9, Y9
-	VPADDD      constant5<>+0(SB), Y9, Y9
+	VPADDD      constant4<>+0(SB), Y9, Y9
 	VPSRAD      $0x0f, Y9, Y9
 	VPMADDWD    256(AX), Y6, Y10
 	VPMADDWD    288(AX), Y7, Y11
 	VPADDD      Y11, Y10, Y10
-	VPADDD      constant5<>+0(SB), Y10, Y10
+	VPADDD      constant4<>+0(SB), Y10, Y10
 	VPSRAD      $0x0f, Y10, Y10
 	VPACKSSDW   Y9, Y10, Y9
 	VPMADDWD    384(AX), Y2, Y10
 	VPMADDWD    416(AX), Y5, Y11
 	VPADDD      Y11, Y10, Y10
-	VPADDD      constant5<>+0(SB), Y10, Y10
+	VPADDD      constant4<>+0(SB), Y10, Y10
 	VPSRAD      $0x0f, Y10, Y10
 	VPMADDWD    384(AX), Y6, Y11
 	VPMADDWD    416(AX), Y7, Y12
 	VPADDD      Y12, Y11, Y11
-	VPADDD      constant5<>+0(SB), Y11, Y11
+	VPADDD      constant4<>+0(SB), Y11, Y11
 	VPSRAD      $0x0f, Y11, Y11
 	VPACKSSDW   Y10, Y11, Y10
 	VPMADDWD    512(AX), Y2, Y2
 	VPMADDWD    544(AX), Y5, Y5
 	VPADDD      Y5, Y2, Y2
-	VPADDD      constant5<>+0(SB), Y2, Y2
+	VPADDD      constant4<>+0(SB), Y2, Y2
 	VPSRAD      $0x0f, Y2, Y2
 	VPMADDWD    512(AX), Y6, Y5
 	VPMADDWD    544(AX), Y7, Y6
 	VPADDD      Y6, Y5, Y5
-	VPADDD      constant5<>+0(SB), Y5, Y5
+	VPADDD      constant4<>+0(SB), Y5, Y5
 	VPSRAD      $0x0f, Y5, Y5
 	VPACKSSDW   Y2, Y5, Y2
 	VPUNPCKLWD  Y3, Y0, Y5
@@ -483,45 +489,45 @@ blocks:
 	VPMADDWD    192(AX), Y0, Y4
 	VPMADDWD    224(AX), Y1, Y6
 	VPADDD      Y6, Y4, Y4
-	VPADDD      constant5<>+0(SB), Y4, Y4
+	VPADDD      constant4<>+0(SB), Y4, Y4
 	VPSRAD      $0x0f, Y4, Y4
 	VPMADDWD    192(AX), Y5, Y6
 	VPMADDWD    224(AX), Y3, Y7
 	VPADDD      Y7, Y6, Y6
-	VPADDD      constant5<>+0(SB), Y6, Y6
+	VPADDD      constant4<>+0(SB), Y6, Y6
 	VPSRAD      $0x0f, Y6, Y6
 	VPACKSSDW   Y4, Y6, Y4
 	VPMADDWD    320(AX), Y0, Y6
 	VPMADDWD    352(AX), Y1, Y7
 	VPADDD      Y7, Y6, Y6
-	VPADDD      constant5<>+0(SB), Y6, Y6
+	VPADDD      constant4<>+0(SB), Y6, Y6
 	VPSRAD      $0x0f, Y6, Y6
 	VPMADDWD    320(AX), Y5, Y7
 	VPMADDWD    352(AX), Y3, Y11
 	VPADDD      Y11, Y7, Y7
-	VPADDD      constant5<>+0(SB), Y7, Y7
+	VPADDD      constant4<>+0(SB), Y7, Y7
 	VPSRAD      $0x0f, Y7, Y7
 	VPACKSSDW   Y6, Y7, Y6
 	VPMADDWD    448(AX), Y0, Y7
 	VPMADDWD    480(AX), Y1, Y11
 	VPADDD      Y11, Y7, Y7
-	VPADDD      constant5<>+0(SB), Y7, Y7
+	VPADDD      constant4<>+0(SB), Y7, Y7
 	VPSRAD      $0x0f, Y7, Y7
 	VPMADDWD    448(AX), Y5, Y11
 	VPMADDWD    480(AX), Y3, Y12
 	VPADDD      Y12, Y11, Y11
-	VPADDD      constant5<>+0(SB), Y11, Y11
+	VPADDD      constant4<>+0(SB), Y11, Y11
 	VPSRAD      $0x0f, Y11, Y11
 	VPACKSSDW   Y7, Y11, Y7
 	VPMADDWD    576(AX), Y0, Y0
 	VPMADDWD    608(AX), Y1, Y1
 	VPADDD      Y1, Y0, Y0
-	VPADDD      constant5<>+0(SB), Y0, Y0
+	VPADDD      constant4<>+0(SB), Y0, Y0
 	VPSRAD      $0x0f, Y0, Y0
 	VPMADDWD    576(AX), Y5, Y1
 	VPMADDWD    608(AX), Y3, Y3
 	VPADDD      Y3, Y1, Y1
-	VPADDD      constant5<>+0(SB), Y1, Y1
+	VPADDD      constant4<>+0(SB), Y1, Y1
 	VPSRAD      $0x0f, Y1, Y1
 	VPACKSSDW   Y0, Y1, Y0
 	VPXOR       Y1, Y1, Y1
@@ -630,14 +636,14 @@ blocksTest:
 	VZEROUPPER
 	RET
 
-DATA constant4<>+0(SB)/8, $0x0080008000800080
-DATA constant4<>+8(SB)/8, $0x0080008000800080
-DATA constant4<>+16(SB)/8, $0x0080008000800080
-DATA constant4<>+24(SB)/8, $0x0080008000800080
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+DATA constant3<>+0(SB)/8, $0x0080008000800080
+DATA constant3<>+8(SB)/8, $0x0080008000800080
+DATA constant3<>+16(SB)/8, $0x0080008000800080
+DATA constant3<>+24(SB)/8, $0x0080008000800080
+GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
-DATA constant5<>+0(SB)/8, $0x0000400000004000
-DATA constant5<>+8(SB)/8, $0x0000400000004000
-DATA constant5<>+16(SB)/8, $0x0000400000004000
-DATA constant5<>+24(SB)/8, $0x0000400000004000
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+0(SB)/8, $0x0000400000004000
+DATA constant4<>+8(SB)/8, $0x0000400000004000
+DATA constant4<>+16(SB)/8, $0x0000400000004000
+DATA constant4<>+24(SB)/8, $0x0000400000004000
+GLOBL constant4<>(SB), RODATA|NOPTR, $32
