@@ -68,6 +68,8 @@ func paeth(left, up, corner VecVirtual) VecVirtual {
 // rowFilter is a filter that looks to the left.
 type rowFilter struct {
 	name string
+	// pixelsAtOnce are reconstructed between two looks at whether the rows have met.
+	pixelsAtOnce int
 	// ifRepeated predicts 32 bytes of a row that is the same as the row above.
 	ifRepeated func(up, corner VecVirtual) VecVirtual
 	// undo reconstructs one pixel. Its operands have a word for each byte.
@@ -80,17 +82,17 @@ type rowFilter struct {
 func unfilterRow() {
 	Implement("unfilterRowAVX2")
 	filters := []rowFilter{1: {
-		"sub",
+		"sub", 16,
 		func(_, corner VecVirtual) VecVirtual { return corner },
 		func(residual, left, _, _ VecVirtual) VecVirtual { return op(VPADDB, residual, left) },
 	}, 3: {
-		"average",
+		"average", 6,
 		average,
 		func(residual, left, up, _ VecVirtual) VecVirtual {
 			return op(VPADDB, residual, op(VPSRLW, U8(1), op(VPADDW, left, up)))
 		},
 	}, 4: {
-		"paeth",
+		"paeth", 6,
 		func(up, _ VecVirtual) VecVirtual { return up },
 		undoPaeth,
 	}}
@@ -116,7 +118,6 @@ func undoPaeth(residual, left, up, corner VecVirtual) VecVirtual {
 }
 
 func (f rowFilter) run() {
-	const pixelsAtOnce = 6
 	n, end, x := argument("pixelBytes"), length("residuals"), load(U32(0))
 	lefts, corners, outs, ups := base("row"), base("above"), base("row"), base("above")
 	ADDQ(n, outs)
@@ -145,7 +146,7 @@ func (f rowFilter) run() {
 	Label(label("Pixels"))
 	CMPQ(x, end)
 	JGE(LabelRef(label("Done")))
-	for range pixelsAtOnce {
+	for range f.pixelsAtOnce {
 		up = words(ups)
 		VMOVDQA(f.undo(words(residuals), left, up, words(corners)), left)
 		VMOVQ(op(VPACKUSWB, left, left).AsX(), here(outs))

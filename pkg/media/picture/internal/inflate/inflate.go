@@ -16,7 +16,7 @@ import (
 
 const (
 	// Slack is how many bytes after a result of Next may be read.
-	Slack = 128
+	Slack = 160
 
 	// history is the farthest that a match reaches back.
 	history = 32 << 10

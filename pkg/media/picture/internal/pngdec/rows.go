@@ -9,7 +9,8 @@ import (
 	"github.com/attache/attache/pkg/media/picture/internal/plane"
 )
 
-// Decode calls writeRow with each row, from the top, which must not retain it.
+// Decode calls writeRow with each row, from the top, which must neither change
+// nor retain it.
 func (img *Image) Decode(writeRow func(row []byte)) error {
 	if n := len(img.palette); img.colourType == paletted && (n == 0 || n%3 != 0 || n > 3*256) {
 		return errors.New("its palette is invalid")
@@ -50,10 +51,7 @@ func (img *Image) readInterlaced(z *inflate.Reader, writeRow func([]byte)) error
 	} {
 		y := pass.y
 		scatter := func(row []byte) {
-			to := even.Row(y / 2)[pass.x*n:]
-			for x := range len(row) / n {
-				copy(to[x*pass.dx*n:], row[x*n:][:n])
-			}
+			spread(even.Row(y / 2)[pass.x*n:], row, n, pass.dx*n)
 			y += pass.dy
 		}
 		width, height := (img.width-pass.x+pass.dx-1)/pass.dx, (img.height-pass.y+pass.dy-1)/pass.dy
@@ -71,6 +69,20 @@ func (img *Image) readInterlaced(z *inflate.Reader, writeRow func([]byte)) error
 		writeRow(even.Row(next))
 	}
 	return err
+}
+
+// spread copies pixels of n bytes to places that are step bytes apart.
+func spread(dst, src []byte, n, step int) {
+	for from, to := 0, 0; from < len(src); from, to = from+n, to+step {
+		switch n {
+		case 4:
+			*(*[4]byte)(dst[to:]) = [4]byte(src[from:])
+		case 3:
+			*(*[3]byte)(dst[to:]) = [3]byte(src[from:])
+		default:
+			dst[to] = src[from]
+		}
+	}
 }
 
 // readRows reads the image, or one pass of it.

@@ -97,11 +97,23 @@ func unchanged(row []byte) []byte { return row }
 func (img *Image) lookerUp(width int) conversion {
 	colours, n := img.colours(), img.Channels()
 	// Each pixel is written as four bytes, and the next overwrites the excess.
-	out := make([]byte, n*width+3)
+	out := make([]byte, n*width+4)
+	// Most of a plot is the same as the row above, whose colours out still holds.
+	var above []byte
 	return func(indices []byte) []byte {
-		for x, i := range indices {
-			*(*[4]byte)(out[n*x:]) = colours[i]
+		const span = 32
+		for from := 0; from < len(indices); from += span {
+			to := min(from+span, len(indices))
+			if len(above) > 0 && bytes.Equal(indices[from:to], above[from:to]) {
+				continue
+			}
+			next, at := [4]byte(out[n*to:]), n*from
+			for _, i := range indices[from:to] {
+				*(*[4]byte)(out[at : at+4]), at = colours[i], at+n
+			}
+			*(*[4]byte)(out[at:]) = next
 		}
+		above = append(above[:0], indices...)
 		return out[:n*width]
 	}
 }
