@@ -152,3 +152,41 @@ func (t tokeniser) matching(from, lastPixel Register) GPVirtual {
 	LEAQ(at(length, 0).Idx(length, 2), length)
 	return length
 }
+
+func putTokens() {
+	Implement("putTokensBMI2")
+	w, token, codes := object{"bitWriter", argument("w")}, base("tokens"), object{"code", argument("codes")}
+	out, pending, count := load(w.field("buf").Offset(8)), load(w.field("pending")), loadByte(w.field("count"))
+	ADDQ(w.field("buf"), out)
+	part := func(i int) GPVirtual {
+		r := GP64()
+		MOVWLZX(at(token, 2*i), r.As32())
+		return r
+	}
+	repeat("token", length("tokens"), func() {
+		value, total := part(3), loadByte(codes.field("extraBits").Idx(part(2), 8))
+		for i := 2; i >= 0; i-- {
+			symbol, bits := part(i), GP64()
+			n := loadByte(codes.field("length").Idx(symbol, 8))
+			MOVL(codes.field("bits").Idx(symbol, 8), bits.As32())
+			SHLXQ(n, value, value)
+			ORQ(bits, value)
+			ADDQ(n, total)
+		}
+		SHLXQ(count, value, value)
+		ORQ(value, pending)
+		MOVQ(pending, at(out, 0))
+		ADDQ(count, total)
+		MOVQ(total, count)
+		ANDL(U8(7), count.As32())
+		ADDQ(shifted(total, 3), out)
+		ANDL(U8(56), total.As32())
+		SHRXQ(total, pending, pending)
+		ADDQ(U8(8), token)
+	})
+	SUBQ(w.field("buf"), out)
+	MOVQ(out, w.field("buf").Offset(8))
+	MOVQ(pending, w.field("pending"))
+	MOVB(count.As8(), w.field("count"))
+	RET()
+}

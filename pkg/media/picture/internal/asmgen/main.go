@@ -15,7 +15,7 @@ import (
 var kernels = map[string][]func(){
 	"adler":   {sums},
 	"dct":     {inverse4, inverse8, forward},
-	"deflate": {tokenise},
+	"deflate": {tokenise, putTokens},
 	"huffman": {sequential, firstAC, refineAC},
 	"inflate": {inflate},
 	"jpegenc": {encode},

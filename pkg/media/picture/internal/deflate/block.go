@@ -22,7 +22,7 @@ func (b *block) flush(final bool) {
 	b.tokens = append(b.tokens, newToken(endOfBlock, nothing, nothing, 0))
 	codes := b.chooseCodes()
 	b.writeHeader(codes[:symbols], final)
-	b.out.putTokens(b.tokens, codes)
+	putTokens(&b.out, b.tokens, codes)
 	b.tokens = b.tokens[:0]
 }
 
@@ -120,8 +120,11 @@ func (w *bitWriter) put(value uint64, n uint8) {
 	}
 }
 
-// putTokens stores a whole word for each, which costs less than asking whether to.
-func (w *bitWriter) putTokens(tokens []token, codes *[tableSize]code) {
+var putTokens = putTokensGo
+
+// putTokensGo stores a whole word for each token, which costs less than asking
+// whether to. The buffer has room for them.
+func putTokensGo(w *bitWriter, tokens []token, codes *[tableSize]code) {
 	buf, at, pending, count := w.buf[:cap(w.buf)], len(w.buf), w.pending, w.count
 	for _, t := range tokens {
 		first, second, third, extra := t.parts()

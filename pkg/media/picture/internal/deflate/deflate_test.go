@@ -45,15 +45,15 @@ func TestRepeatsOfEveryLengthAndDistanceComeBack(t *testing.T) {
 	}
 }
 
-func TestTokeniseMatchesItsTwin(t *testing.T) {
+func TestKernelsMatchTheirTwins(t *testing.T) {
 	picturetest.NeedKernels(t)
-	r, w, kernel := picturetest.Random(), NewWriter(), tokenise
-	defer func() { tokenise = kernel }()
+	r, w, tokeniseKernel, putKernel := picturetest.Random(), NewWriter(), tokenise, putTokens
+	defer func() { tokenise, putTokens = tokeniseKernel, putKernel }()
 	for range 200 {
 		data, rowBytes := picturetest.Repeats(r, picturetest.UpToBits(r, 19)), picturetest.UpToBits(r, 17)
-		tokenise = tokeniseGo
+		tokenise, putTokens = tokeniseGo, putTokensGo
 		want := compressed(w, data, rowBytes)
-		if tokenise = kernel; !bytes.Equal(compressed(w, data, rowBytes), want) {
+		if tokenise, putTokens = tokeniseKernel, putKernel; !bytes.Equal(compressed(w, data, rowBytes), want) {
 			t.Fatalf("they differ on %d bytes in rows of %d", len(data), rowBytes)
 		}
 	}

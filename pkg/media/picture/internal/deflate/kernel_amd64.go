@@ -6,8 +6,9 @@ import "golang.org/x/sys/cpu"
 
 func init() {
 	if cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasAVX2 {
-		tokenise = tokeniseAVX2
+		tokenise, putTokens = tokeniseAVX2, putTokensBMI2
 	}
 }
 
 func tokeniseAVX2(w *Writer, at int, filtered bool) (reached int)
+func putTokensBMI2(w *bitWriter, tokens []token, codes *[tableSize]code)

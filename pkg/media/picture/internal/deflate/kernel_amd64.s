@@ -149,3 +149,60 @@ more:
 	MOVQ DX, reached+24(FP)
 	VZEROUPPER
 	RET
+
+// func putTokensBMI2(w *bitWriter, tokens []token, codes *[1024]code)
+// Requires: BMI2
+TEXT ·putTokensBMI2(SB), $0-40
+	MOVQ    w+0(FP), AX
+	MOVQ    tokens_base+8(FP), CX
+	MOVQ    codes+32(FP), DX
+	MOVQ    8(AX), BX
+	MOVQ    24(AX), SI
+	MOVBLZX 32(AX), DI
+	ADDQ    (AX), BX
+	MOVQ    tokens_len+16(FP), R8
+	JMP     tokenTest
+
+token:
+	MOVWLZX 6(CX), R9
+	MOVWLZX 4(CX), R10
+	MOVBLZX 5(DX)(R10*8), R10
+	MOVWLZX 4(CX), R11
+	MOVBLZX 4(DX)(R11*8), R12
+	MOVL    (DX)(R11*8), R11
+	SHLXQ   R12, R9, R9
+	ORQ     R11, R9
+	ADDQ    R12, R10
+	MOVWLZX 2(CX), R11
+	MOVBLZX 4(DX)(R11*8), R12
+	MOVL    (DX)(R11*8), R11
+	SHLXQ   R12, R9, R9
+	ORQ     R11, R9
+	ADDQ    R12, R10
+	MOVWLZX (CX), R11
+	MOVBLZX 4(DX)(R11*8), R12
+	MOVL    (DX)(R11*8), R11
+	SHLXQ   R12, R9, R9
+	ORQ     R11, R9
+	ADDQ    R12, R10
+	SHLXQ   DI, R9, R9
+	ORQ     R9, SI
+	MOVQ    SI, (BX)
+	ADDQ    DI, R10
+	MOVQ    R10, DI
+	ANDL    $0x07, DI
+	MOVQ    R10, R9
+	SHRQ    $0x03, R9
+	ADDQ    R9, BX
+	ANDL    $0x38, R10
+	SHRXQ   R10, SI, SI
+	ADDQ    $0x08, CX
+
+tokenTest:
+	DECQ R8
+	JGE  token
+	SUBQ (AX), BX
+	MOVQ BX, 8(AX)
+	MOVQ SI, 24(AX)
+	MOVB DI, 32(AX)
+	RET

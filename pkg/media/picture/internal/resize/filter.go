@@ -43,19 +43,22 @@ func (a Axis) radius() float64 {
 	return 2 * a.stretch()
 }
 
-// centre locates a pixel of the result among the source's.
+// sampling is what an axis implies for every pixel of the result.
+type sampling struct {
+	from, step, radius float64
+	source             int
+}
+
+func (a Axis) sampling() sampling { return sampling{a.From, a.step(), float64(a.radius()), a.Source} }
+
+// reach locates a pixel of the result among the source's, and gives the source
+// pixels that it is made from.
 //
 // The conversions to float64 in this file forbid fused multiplication, which
 // would round differently from one processor to the next.
-func (a Axis) centre(i int) float64 {
-	at := a.From + float64(a.step()*(float64(i)+0.5))
-	return min(max(at, 0), float64(a.Source)) - 0.5
-}
-
-// reach gives the source pixels that a pixel of the result is made from.
-func (a Axis) reach(i int) (from, to int) {
-	centre, radius := a.centre(i), float64(a.radius())
-	return max(int(math.Floor(centre-radius))+1, 0), min(int(math.Ceil(centre+radius)), a.Source)
+func (s sampling) reach(i int) (centre float64, from, to int) {
+	centre = min(max(s.from+float64(s.step*(float64(i)+0.5)), 0), float64(s.source)) - 0.5
+	return centre, max(int(math.Floor(centre-s.radius))+1, 0), min(int(math.Ceil(centre+s.radius)), s.source)
 }
 
 // weightBits is the precision of a weight. A pixel's weights sum to exactly
@@ -75,19 +78,20 @@ type filter struct {
 }
 
 func newFilter(a Axis) filter {
-	first, _ := a.reach(0)
-	_, end := a.reach(a.Size - 1)
-	taps := (min(int(math.Ceil(2*a.radius())), end-first) + 1) &^ 1
+	s := a.sampling()
+	_, first, _ := s.reach(0)
+	_, _, end := s.reach(a.Size - 1)
+	taps := (min(int(math.Ceil(2*s.radius)), end-first) + 1) &^ 1
 	f := filter{first, end - first, taps, make([]int32, a.Size), make([]int16, a.Size*taps)}
 
-	radius, squeeze := float64(a.radius()), 1/a.stretch()
+	squeeze := 1 / a.stretch()
 	exact := make([]float64, 0, taps)
 	for i := range a.Size {
-		from, to := a.reach(i)
+		centre, from, to := s.reach(i)
 		exact = exact[:0]
-		for x, c := from, a.centre(i); x < min(to, from+taps); x++ {
-			if distance := math.Abs(float64(x) - c); a.Kernel == Area {
-				exact = append(exact, min(radius-distance, 1))
+		for x := from; x < min(to, from+taps); x++ {
+			if distance := math.Abs(float64(x) - centre); a.Kernel == Area {
+				exact = append(exact, min(s.radius-distance, 1))
 			} else {
 				exact = append(exact, catmullRom(float64(distance*squeeze)))
 			}

@@ -15,6 +15,8 @@ import (
 type Resizer struct {
 	result plane.Plane
 	x, y   Axis
+	// copies says that nothing is scaled.
+	copies bool
 	// first is the first source row that matters.
 	first int
 	// seen counts source rows, and done the rows of the result that have been begun.
@@ -36,8 +38,8 @@ type workspace struct {
 
 // New returns a Resizer for pixels of the given number of channels.
 func New(x, y Axis, channels int) *Resizer {
-	first, _ := y.reach(0)
-	return &Resizer{result: plane.New(x.Size, y.Size, channels), x: x, y: y, first: first}
+	_, first, _ := y.sampling().reach(0)
+	return &Resizer{result: plane.New(x.Size, y.Size, channels), x: x, y: y, copies: x.copies() && y.copies(), first: first}
 }
 
 // Plane returns the result, which is complete once every row has been written.
@@ -49,7 +51,7 @@ func (r *Resizer) WriteRow(row []byte) {
 	r.seen++
 	switch {
 	case r.done == r.y.Size || y < r.first:
-	case r.x.copies() && r.y.copies():
+	case r.copies:
 		if y >= int(r.y.From) {
 			copy(r.result.Row(r.done), row[int(r.x.From)*r.result.Channels:])
 			r.done++
