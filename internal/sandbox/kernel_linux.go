@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/exec"
+	"runtime"
 
 	"golang.org/x/sys/unix"
 )
@@ -12,6 +14,19 @@ import (
 // 64 KiB, a photo takes parent and child dozens of turns at waking each other.
 func widen(childEnd *os.File) {
 	_, _ = unix.FcntlInt(childEnd.Fd(), unix.F_SETPIPE_SZ, 1<<20) // A narrow pipe is only slower.
+}
+
+// startWithLooseTimers starts a child whose timers may be 250 µs late, in place of
+// 50. The Go runtime's monitor wakes at nearly that rate after each system call
+// that blocks, which was an eighth of the time of a small job.
+func startWithLooseTimers(cmd *exec.Cmd) error {
+	// A process inherits the setting from the thread that starts it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if unix.Prctl(unix.PR_SET_TIMERSLACK, 250_000, 0, 0, 0) == nil {
+		defer unix.Prctl(unix.PR_SET_TIMERSLACK, 0, 0, 0, 0) //nolint:errcheck // 0 restores the default, which cannot fail
+	}
+	return cmd.Start()
 }
 
 // splice gives a pipe a range of the input without copying it, if the input is a

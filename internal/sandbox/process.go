@@ -63,7 +63,7 @@ func start(options Options) (*process, error) {
 	if err = errors.Join(errTo, errFrom); err == nil {
 		widen(childReads)
 		widen(childWrites)
-		err = p.cmd.Start()
+		err = startWithLooseTimers(p.cmd)
 	}
 	if err != nil {
 		to.Close()
