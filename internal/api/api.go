@@ -51,8 +51,8 @@ func humaConfig() huma.Config {
 	}
 	// No $schema links in answers, and no page that loads scripts from elsewhere.
 	config.CreateHooks, config.DocsPath, config.SchemasPath, config.OpenAPIPath = nil, "", "", ""
-	// huma's own decoder refuses a repeated key and a lone surrogate. A model
-	// writes both, and they stay in a history for good.
+	// huma's own decoder refuses a repeated key and a lone surrogate. A model can write
+	// both into a tool call, which then stays in the history for good.
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: json.Unmarshal}
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	return config
@@ -79,8 +79,8 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if CORS(w, r, a.deps.Settings.AllowedOrigins) {
 		return
 	}
-	// Every body is JSON, whatever curl calls it. With no cookies, nothing
-	// depends on a browser's having to ask first.
+	// Every body is JSON, whatever curl calls it. There are no cookies, so security does
+	// not rest on a browser's preflight request.
 	r.Header.Set("Content-Type", "application/json")
 	a.mux.ServeHTTP(w, r)
 }

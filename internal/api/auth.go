@@ -34,8 +34,8 @@ type access int
 const (
 	backends access = iota
 	backendsAndBrowsers
-	// anyCaller is for calls that touch no user's data, so that a backend need
-	// not name one.
+	// anyCaller is for calls that touch no user's data, so that a backend need not name
+	// a user.
 	anyCaller
 )
 
@@ -55,7 +55,8 @@ const longestUser = 1024
 
 type callerKey struct{}
 
-// guard runs before the body is read, so that strangers cost nothing.
+// guard runs before the body is read, so that a request without credentials costs
+// little.
 func (a *API) guard(level access) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		if _, invoked := ctx.Context().Value(callerKey{}).(attachments.Caller); invoked {
@@ -130,7 +131,8 @@ func (a *API) authenticate(ctx context.Context, credential string, refresh bool)
 	return attachments.Caller{}, errUnknownCredential
 }
 
-// sameSecret compares hashes, so that its time tells not even the length.
+// sameSecret compares hashes, so that its running time does not even reveal the
+// secret's length.
 func sameSecret(a, b string) bool {
 	hashA, hashB := sha256.Sum256([]byte(a)), sha256.Sum256([]byte(b))
 	return subtle.ConstantTimeCompare(hashA[:], hashB[:]) == 1

@@ -55,7 +55,8 @@ func (a *API) handleExpand(service *expand.Service) {
 	})
 }
 
-// loosenRef keeps validation from what a model writes; see wire.Ref.UnmarshalJSON.
+// loosenRef turns off validation of the fields that a model writes; see
+// wire.Ref.UnmarshalJSON.
 func loosenRef(schemas huma.Registry) {
 	ref := schemas.Schema(reflect.TypeFor[wire.Ref](), false, "")
 	ref.Required = nil
@@ -65,9 +66,9 @@ func loosenRef(schemas huma.Registry) {
 	ref.PrecomputeMessages()
 }
 
-// Invoke answers a direct invocation, which IAM has authenticated: the JSON of
-// an expand call, plus "user". It takes the same path as one over HTTP, and its
-// answer is that body, a problem included.
+// Invoke answers a direct invocation, which IAM has authenticated: the JSON of an
+// expand call, plus "user". It is handled like a call over HTTP, and returns that
+// call's body, even if the body is a problem.
 func (a *API) Invoke(ctx context.Context, payload []byte) json.RawMessage {
 	caller, request, err := splitInvocation(payload)
 	if err != nil {

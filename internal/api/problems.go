@@ -19,8 +19,8 @@ import (
 
 const problemType = "application/problem+json"
 
-// explain turns any error into what a caller may be told. One that is not known
-// here is an outage, whose cause goes only to the log.
+// explain turns any error into what a caller may be told. An unknown error counts as
+// an outage, whose cause goes only to the log.
 func (a *API) explain(ctx context.Context, err error) *wire.Problem {
 	if p, ok := errors.AsType[*wire.Problem](err); ok {
 		return p

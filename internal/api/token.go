@@ -16,10 +16,10 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// A token is fields joined by dots: tokenTag, the user's hash, the
-// conversation's hash or nothing, the expiry in Unix seconds, the grant if there
-// is one, and an HMAC of those under the API key. Nothing is stored, and retiring
-// a key ends its tokens.
+// A token is fields joined by dots: tokenTag, the user's hash, the conversation's hash
+// or nothing, the expiry in Unix seconds, the grant if there is one, and an HMAC of
+// those under the API key. Nothing is stored, and retiring a key makes its tokens
+// invalid.
 const tokenTag = "attache1"
 
 const defaultTokenLife = 15 * time.Minute

@@ -42,7 +42,7 @@ func (c *chat) answer(question string, files []wire.Attachment) error {
 	for round := range maxRounds {
 		r, err := c.send()
 		if round == 0 && c.tool != nil && refusesTools(err) {
-			warn(c.cmd, "this model cannot use the %s tool here, so it gets the files at once", wire.ReadToolName)
+			warn(c.cmd, "this model cannot use the %s tool here, so it is sent the files up front", wire.ReadToolName)
 			c.system, c.tool = nil, nil
 			r, err = c.send()
 		}
@@ -107,7 +107,7 @@ func (c *chat) send() (reply, error) {
 	return r, err
 }
 
-// tell says what the model is about to see, where that is news.
+// tell says what the model is about to see, unless the user has already been told.
 func (c *chat) tell(e *wire.Expansion) {
 	w := c.cmd.ErrOrStderr()
 	if len(c.told) == 0 {

@@ -10,8 +10,8 @@ import (
 	"unicode"
 )
 
-// findMentions returns the paths that a question names as @path or @"a path".
-// An @ counts only at the start or after white space, so an address does not.
+// findMentions returns the paths that a question names as @path or @"a path". An @
+// counts only at the start or after white space, so an email address is not a mention.
 func findMentions(question string) []string {
 	var paths []string
 	for rest := strings.TrimSpace(question); rest != ""; rest = strings.TrimSpace(rest) {

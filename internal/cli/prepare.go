@@ -192,7 +192,8 @@ func (p preparer) write(sha, extension string, sidecars map[string][]byte, origi
 		data = bytes.NewReader(sidecar)
 	}
 	path := filepath.Join(p.out, sha[:16]+extension)
-	// Never emptied first: an earlier line may name it, and be in use already.
+	// The file is not truncated first: an earlier line of output may name it, and a
+	// program may already be reading it.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return "", err

@@ -16,7 +16,8 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// envModelKey is the probe's own, so that no key is sent that was meant for another host.
+// envModelKey is used only by the probe, so that it never sends a key that was meant
+// for another host.
 const envModelKey = "MODEL_API_KEY"
 
 type probeOptions struct {
@@ -31,8 +32,9 @@ func newProbe() *cobra.Command {
 		Use:   "probe HOST/MODEL",
 		Short: "Try a model's profile on the real model",
 		Long: `Send a few small requests at the edges of a model's profile, with the key in
-$` + envModelKey + `. It says first what they may cost. It then prints what held, and a
-rule for $` + config.EnvName("profiles") + ` that corrects what did not. The status is 1 if there is one.`,
+$` + envModelKey + `. It says first what they may cost. It then prints which claims of the
+profile held. If any did not, it prints a rule for $` + config.EnvName("profiles") + ` that
+corrects them, and exits with status 1.`,
 		Example: `  attache probe anthropic/claude-haiku-4-5
   attache probe llamacpp/my-model --url http://127.0.0.1:8080/v1`,
 		Args:              cobra.ExactArgs(1),

@@ -48,7 +48,8 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("attache {{.Version}}\n")
-	// pflag writes this after every switch, which buries the flags' names.
+	// pflag writes "[=true|false]" after every switch, which makes the flags' names hard
+	// to see.
 	cobra.AddTemplateFunc("plain", strings.NewReplacer("[=true|false]", "             ").Replace)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages |", ".FlagUsages | plain |"))
 	addGroup(root, "On this machine:", newExpand(), newAsk(), newModels(), newProbe(), newPrepare(), newServe(), newPrune(), newDoctor())

@@ -36,7 +36,7 @@ func withScratch(cmd *cobra.Command, use func(c *client.Client, conversation str
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(cmd.Context()), 3*time.Second)
 	defer cancel()
-	// After a failure, this one would most likely only repeat its cause.
+	// After an earlier failure, a warning would most likely only repeat its cause.
 	if left := c.DeleteConversation(ctx, conversation); left != nil && err == nil {
 		warn(cmd, "the files are still on the server, in the conversation %s: %v", conversation, left)
 	}

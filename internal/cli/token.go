@@ -50,7 +50,7 @@ func newToken() *cobra.Command {
 	cmd.Flags().StringVarP(&req.Conversation, "conversation", "c", "", "confine the token to this conversation")
 	cmd.Flags().BoolVar(&req.Library, "library", false, "let it add files to the library, and delete them")
 	cmd.Flags().IntVar(&req.MaxFileMB, "max-file-mb", 0, "the largest file that it may upload (default: the server's limits)")
-	cmd.Flags().IntVar(&req.StoredMB, "stored-mb", 0, "the most that it may bring the user's files to (default: the server's quota)")
+	cmd.Flags().IntVar(&req.StoredMB, "stored-mb", 0, "the total size of the user's files up to which it may upload (default: the server's quota)")
 	cmd.Flags().StringSliceVar(&kinds, "kinds", nil, "the only kinds that it may upload, such as image,pdf")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the token and its expiry as JSON")
 	return cmd

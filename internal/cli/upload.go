@@ -21,7 +21,7 @@ func newUpload() *cobra.Command {
 		Short: "Upload files, and print their ids",
 		Long: `Upload files, wait until they are ready, and print their ids.
 
-With --conversation they are attached to it. Without, they are unsent, and the
+With --conversation they are attached to it. Otherwise they are unsent, and the
 server removes them after a day unless they are attached or expanded. With
 --library they stay until they are deleted.
 
@@ -63,7 +63,7 @@ func runUpload(cmd *cobra.Command, paths []string, options client.UploadOptions,
 	}
 	ready := slices.DeleteFunc(slices.Clone(files), func(file wire.Attachment) bool { return file.Error != nil })
 	if options.Conversation != "" {
-		// One call each, since the files belong to no one message.
+		// Each file gets its own call, since the files do not form one message.
 		for _, file := range ready {
 			if _, err := c.Attach(cmd.Context(), options.Conversation, wire.AttachRequest{IDs: []string{file.ID}}); err != nil {
 				return fmt.Errorf("attaching %s: %w", file.Name, err)

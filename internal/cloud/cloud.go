@@ -63,7 +63,7 @@ type Function struct {
 
 	secrets *secretsmanager.Client
 	metrics *metrics
-	// faults are gathered, so that one failed start names them all.
+	// faults are gathered, so that one failed start reports every fault.
 	faults []error
 }
 
@@ -94,8 +94,8 @@ func New() *Function {
 	return f
 }
 
-// httpClient keeps as many connections as the jobs use at once. The SDK keeps
-// ten, and would make the others shake hands again in every request.
+// httpClient keeps as many connections as the jobs use at once. The SDK keeps ten, so
+// the others would need a new TLS handshake in every request.
 func httpClient() aws.HTTPClient {
 	return awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) { t.MaxIdleConnsPerHost = 64 })
 }

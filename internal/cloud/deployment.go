@@ -30,8 +30,9 @@ func CORSRule(settings config.Settings) types.CORSRule {
 	}
 }
 
-// finishDeployment does what the template cannot, if the event tells of a
-// deployment. A scheduled run must not, since it may come before a rollback.
+// finishDeployment does what the template cannot, if the event tells of a deployment.
+// A scheduled run does none of this, since it may fall inside a deployment that is
+// later rolled back.
 func finishDeployment(ctx context.Context, f *Function, payload []byte) error {
 	var event struct{ Source string }
 	if err := json.Unmarshal(payload, &event); err != nil || event.Source != DeploymentSource {
@@ -55,8 +56,8 @@ func protectTable(ctx context.Context, client *dynamodb.Client, table string) er
 	return err
 }
 
-// connectBucket gives an existing bucket the notification and the CORS rule of
-// this deployment, in place of an earlier one's.
+// connectBucket gives an existing bucket the notification and the CORS rule of this
+// deployment, in place of those of an earlier deployment.
 func connectBucket(ctx context.Context, client *s3.Client, bucket, processARN string, settings config.Settings) error {
 	_, notificationErr := client.PutBucketNotificationConfiguration(ctx, &s3.PutBucketNotificationConfigurationInput{
 		Bucket: &bucket,

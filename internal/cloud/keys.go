@@ -25,9 +25,9 @@ const (
 	minKeyLength = 16
 )
 
-// keyring holds the API keys: a secret's current version and its previous one.
-// Putting a new value rotates the key, and taking the AWSPREVIOUS label off the
-// old version retires that.
+// keyring holds the API keys: a secret's current version and its previous one. Putting
+// a new value rotates the key, and taking the AWSPREVIOUS label off the old version
+// retires the old key.
 type keyring struct {
 	client *secretsmanager.Client
 	secret string
@@ -54,7 +54,8 @@ func (k *keyring) keys(ctx context.Context, refresh bool) ([]string, error) {
 	if wanted && (now.Sub(k.triedAt) >= refreshGap || k.readAt.IsZero()) {
 		k.update(ctx, now)
 	}
-	// A credential that cannot be checked is an outage, not a wrong one.
+	// If a credential cannot be checked, the call fails as an outage, and not as
+	// unauthorized.
 	if k.err != nil && (refresh || now.Sub(k.readAt) >= outageLife) {
 		return nil, k.err
 	}
@@ -65,7 +66,8 @@ func (k *keyring) keys(ctx context.Context, refresh bool) ([]string, error) {
 	for _, version := range k.versions {
 		keys = append(keys, version.value)
 	}
-	// The first key signs tokens, which every other instance must accept.
+	// The first key signs tokens. A new key comes second until every instance can know
+	// it.
 	if now.Sub(k.versions[0].created) < 2*refreshGap {
 		slices.Reverse(keys)
 	}

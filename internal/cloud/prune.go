@@ -24,7 +24,7 @@ func Prune(f *Function) Handler {
 			return nil, err
 		}
 		deploymentErr := finishDeployment(ctx, f, payload)
-		// Read for every run: a later deployment may have changed it.
+		// The retention is read for every run: a later deployment may have changed it.
 		retention, err := f.Records.Retention(ctx, f.Settings.Stated, ledger.Retention{}, !options.DryRun)
 		if err != nil {
 			return nil, err
@@ -46,8 +46,8 @@ func Prune(f *Function) Handler {
 	}
 }
 
-// pruneOptions takes a run as of another time for a dry one unless it is told
-// otherwise, since a date in the future deletes files early.
+// pruneOptions makes a run with as_of a dry run unless dry_run says otherwise, since a
+// date in the future deletes files early.
 func pruneOptions(payload []byte) (prune.Options, error) {
 	var event struct {
 		AsOf   time.Time `json:"as_of"`

@@ -29,8 +29,8 @@ func readSecret(ctx context.Context, client *secretsmanager.Client, secret, stag
 	return secretVersion{strings.TrimSpace(aws.ToString(out.SecretString)), aws.ToTime(out.CreatedDate)}, nil
 }
 
-// cachedSecret gives a secret's current value. It reads nothing until it is
-// called, so a function that never calls it needs no right to.
+// cachedSecret gives a secret's current value. It reads nothing until it is called, so
+// a function that never calls it needs no permission to read the secret.
 func cachedSecret(client *secretsmanager.Client, secret string) func(context.Context) (string, error) {
 	var (
 		mu     sync.Mutex

@@ -24,8 +24,9 @@ type Settings struct {
 	Enabled bool
 	Media   media.Limits
 	ledger.Rules
-	// Stated has the retention settings that were given. For the others, what
-	// is stored with the files counts, and Rules has only a new table's.
+	// Stated has the retention settings that were given. For the others, the values
+	// stored with the files apply. Rules holds only the values with which a new table
+	// starts.
 	Stated         ledger.Retention
 	AllowedOrigins []string
 	// TextChars is the most that is sent of a text, or 0 for all that fits.
@@ -35,8 +36,8 @@ type Settings struct {
 	Profiles string
 	// ConverterURL, if set, is a server that speaks Apache Tika's PUT /tika.
 	ConverterURL string
-	// Engines lists the programs that process has. It is nil unless they were
-	// stated or looked for, and a stack then has none.
+	// Engines lists the programs that the process job can run. It is nil unless they
+	// were stated or looked for on PATH. With nil, a stack gets no engines.
 	Engines []string
 	// OCRLanguages is as Tesseract takes it: "eng+deu".
 	OCRLanguages string

@@ -36,8 +36,8 @@ func setEngines(s *Settings, value string) error {
 	return nil
 }
 
-// findEngines takes the programs that are on PATH, unless some were stated,
-// which must then be there.
+// findEngines checks that the stated programs are on PATH. If none were stated, it
+// takes those that it finds there.
 func (s *Settings) findEngines() error {
 	missing := func(program string) bool {
 		_, err := exec.LookPath(program)
@@ -55,7 +55,7 @@ func setAmazonTranscribe(s *Settings, value string) (err error) {
 	if s.AmazonTranscribe, err = strconv.ParseBool(value); err != nil {
 		return fmt.Errorf("%q is not true or false", value)
 	} else if s.AmazonTranscribe && s.TranscribeURL != "" {
-		return errors.New("give either this or transcribe_url")
+		return errors.New("it cannot be used together with transcribe_url")
 	}
 	return nil
 }

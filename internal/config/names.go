@@ -22,8 +22,8 @@ func Names() []string {
 // EnvName is the environment variable that carries a setting.
 func EnvName(name string) string { return "ATTACHE_" + strings.ToUpper(name) }
 
-// CheckNames names each variable of an environment that was probably meant as
-// a setting, and would be ignored. Any other may begin with ATTACHE_: clients,
+// CheckNames names each variable of an environment that was probably meant as a
+// setting, and would be ignored. Other variables may begin with ATTACHE_ too: clients,
 // the stack and Kubernetes set such variables.
 func CheckNames(environ []string) error {
 	var errs []error
@@ -36,18 +36,18 @@ func CheckNames(environ []string) error {
 	return errors.Join(errs...)
 }
 
-// Resembles returns the setting whose variable is this one, but for case,
-// punctuation and a slip or two.
+// Resembles returns the setting whose variable is this one, but for case, punctuation
+// and a typo or two.
 func Resembles(variable string) (name string, near bool) {
 	given := bare(variable)
 	if !strings.HasPrefix(given, "at") { // APACHE_PROFILES is no slip
 		return "", false
 	}
-	// The nearest counts, since two settings may be a slip apart.
+	// The nearest setting wins, since two settings may be one typo apart.
 	fewest, letters := 3, utf8.RuneCountInString(given)
 	for _, s := range settings {
 		wanted := bare(EnvName(s.name))
-		// Each letter more or less is a slip, and counting them is far quicker.
+		// The distance is at least the difference in length, which is far quicker to find.
 		if max(letters-len(wanted), len(wanted)-letters) >= fewest {
 			continue
 		}

@@ -37,7 +37,7 @@ const (
 	urlKeyFile = "url-key"
 )
 
-// folder is the service on one data folder, without its HTTP face.
+// folder is the service on one data folder, without its HTTP server.
 type folder struct {
 	job.Deps
 	dir     string
@@ -66,7 +66,8 @@ func openFolder(options Options) (_ *folder, err error) {
 	}
 	cores := runtime.GOMAXPROCS(0)
 	f.runner = newRunner(cores, f.Log)
-	// With a child for each slot, no job queues a second time, and out of turn.
+	// With a child for each slot, a job never waits again in the sandbox, where users do
+	// not take turns.
 	f.sandbox = prepare.New(prepare.Options{Limits: f.Settings.Media, Children: cores + spareSlots, CacheDir: CacheDir(), ConverterURL: f.Settings.ConverterURL, Log: f.Log})
 	urlKey, err := keptSecret(filepath.Join(f.dir, urlKeyFile))
 	if err == nil {
@@ -88,7 +89,8 @@ func openFolder(options Options) (_ *folder, err error) {
 // smallFile is the size up to which a job counts as small work.
 const smallFile = 256 << 10
 
-// isLarge takes a file that cannot be read for small: its job will soon end.
+// isLarge counts a file as small if its record cannot be read, since its job will soon
+// end.
 func (f *folder) isLarge(ctx context.Context, j job.Job) bool {
 	file, _ := store.View(ctx, f.Records, j.User, func(tx *ledger.Tx) (*ledger.File, error) { return tx.File(j.File, ""), nil })
 	return file != nil && file.Size > smallFile
@@ -115,7 +117,8 @@ func Prune(ctx context.Context, options Options, run prune.Options) (prune.Repor
 	if err != nil {
 		return prune.Report{}, err
 	}
-	// What is stated for one run must not shorten a later server's retention.
+	// The retention stated for this run is not saved, so it cannot shorten a later
+	// server's.
 	pruner, err := f.pruner(ctx, false)
 	if err != nil {
 		return prune.Report{}, errors.Join(err, f.close())
@@ -135,8 +138,8 @@ func CacheDir() string {
 	return filepath.Join(dir, "attache")
 }
 
-// privateDir makes a data folder its owner's alone. One that also holds other
-// things keeps its mode; what is written in it is private all the same.
+// privateDir makes a data folder readable only by its owner. A folder that also holds
+// other things keeps its mode, but the files written in it are still private.
 func privateDir(path string) (string, error) {
 	dir, err := filepath.Abs(path)
 	if err != nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/attache/attache/internal/prune"
 )
 
-// pruner returns a prune service under the folder's retention, as changed by
-// the settings that are stated. With save, the changes last.
+// pruner returns a prune service under the folder's retention, as changed by the
+// settings that are stated. With save, the changes are stored.
 func (f *folder) pruner(ctx context.Context, save bool) (*prune.Service, error) {
 	path := filepath.Join(f.dir, retentionFile)
 	inFile, err := readRetention(path)

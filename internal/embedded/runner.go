@@ -12,8 +12,8 @@ import (
 	"github.com/attache/attache/internal/observe"
 )
 
-// runner is the job.Runner that stands in for Lambda: it runs jobs in this
-// process, and tries twice more one that was started and failed.
+// runner is the job.Runner that stands in for Lambda: it runs jobs in this process,
+// and retries a failed job twice if it came through Start.
 type runner struct {
 	do      func(context.Context, job.Job) error
 	isLarge func(context.Context, job.Job) bool
@@ -53,8 +53,8 @@ func (r *runner) Start(ctx context.Context, j job.Job) error {
 	return nil
 }
 
-// launch shares a job that is under way with a caller who only waits for it. An
-// event gets a run of its own, since an earlier one may have missed the object.
+// launch lets a caller who only waits for a job join a run that is under way. An
+// upload's event gets its own run, since an earlier run may have missed the object.
 func (r *runner) launch(ctx context.Context, j job.Job, tries int) *outcome {
 	name, _ := json.Marshal(j) // numbers and strings only
 	r.mu.Lock()

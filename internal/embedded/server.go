@@ -53,8 +53,9 @@ type Options struct {
 type Server struct {
 	URL    string
 	APIKey string
-	// PageKey is for the link to the page. It works as APIKey does, but stands in
-	// for an operator's own key for this run only, to keep that out of logs.
+	// PageKey is the key in the printed link to the page. It works as APIKey does. If
+	// the operator gave a key, PageKey is another one that lasts only for this run, so
+	// that the operator's key stays out of logs.
 	PageKey string
 
 	folder     *folder

@@ -10,8 +10,8 @@ import (
 // spareSlots is how many more jobs may run than there are cores.
 const spareSlots = 2
 
-// slots decides which job runs next. Users take turns, and work on large files
-// has one slot for each core. One more slot lets small work pass it. The last
+// slots decides which job runs next. Users take turns, and work on large files has one
+// slot for each core. One more slot lets small jobs pass the large ones. The last slot
 // is for a user with nothing running, since even a small file can be slow.
 type slots struct {
 	cores int

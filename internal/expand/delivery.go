@@ -57,7 +57,8 @@ func (c *call) inline(ctx context.Context, plan *policy.Plan) (expansion wire.Ex
 		answer, err = c.returnable(ctx, answer)
 	}
 	if errors.Is(err, store.ErrNoObject) {
-		// Find the others now, or each would cost another try at the whole answer.
+		// Find all the lost objects now, or each would cost another try at the whole
+		// answer.
 		err = cmp.Or(c.dropLost(ctx, objects), err)
 	}
 	return expansion, answer, err

@@ -57,9 +57,9 @@ type call struct {
 	files   map[string]offer.File
 }
 
-// Expand returns the answer as JSON: a wire.Expansion, or a
-// wire.StoredExpansion if that is above LargestAnswer. An error is a
-// *wire.Problem or an outage, and never a bad file's doing.
+// Expand returns the answer as JSON: a wire.Expansion, or a wire.StoredExpansion if
+// that is above LargestAnswer. An error is a *wire.Problem or an outage, and is never
+// caused by a bad file.
 func (s *Service) Expand(ctx context.Context, user ledger.UserID, req wire.ExpandRequest) (json.RawMessage, error) {
 	target, err := policy.Check(s.Catalogue, req)
 	if err != nil {

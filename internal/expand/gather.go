@@ -25,8 +25,8 @@ const (
 	eventOverdue = 30 * time.Second
 )
 
-// gather reads and holds the files. A reference with a read is the model's own
-// choice, so it loads nothing.
+// gather reads and holds the files. A reference with a read was written by the model,
+// so it cannot add a file to the call.
 func (c *call) gather(ctx context.Context, req wire.ExpandRequest) error {
 	named := map[ledger.UserID][]string{}
 	for _, ref := range req.Refs {
@@ -109,8 +109,8 @@ func (c *call) survey(ctx context.Context, conversation ledger.ConversationID, n
 	})
 }
 
-// awaitPending returns the files that are still pending after the wait. Old
-// ones are not waited for, or they would slow down every later turn.
+// awaitPending returns the files that are still pending after the wait. It does not
+// wait for old uploads, which would slow down every later turn.
 func (c *call) awaitPending(ctx context.Context, conversation ledger.ConversationID) ([]string, error) {
 	settled := func(id string) bool { return c.records[id] == nil || c.records[id].Status != wire.Pending }
 	recent := func(id string) bool { return time.Since(c.records[id].Created) < ledger.URLLife }
@@ -176,8 +176,8 @@ func (c *call) explainPending(ctx context.Context, pending []string) error {
 	return nil
 }
 
-// resend does what prune would, but sooner. The record spaces the tries, however
-// often callers ask.
+// resend sends a pending file to process again, as prune would, but sooner. The record
+// spaces the tries, however often callers ask.
 func (c *call) resend(ctx context.Context, id string) error {
 	result, err := store.Update(ctx, c.Records, c.owners[id], func(tx *ledger.Tx) (ledger.RecheckResult, error) {
 		return tx.Recheck(id, true, c.started), nil

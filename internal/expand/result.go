@@ -37,7 +37,7 @@ func (c *call) returnable(ctx context.Context, answer []byte) ([]byte, error) {
 
 // storeInline streams an inline answer into the bucket.
 func (c *call) storeInline(ctx context.Context, expansion *wire.Expansion, fetch func(context.Context, wire.Blob) ([]byte, error)) ([]byte, error) {
-	// The linked form has the hash of all that it leaves out.
+	// The linked form has the hash of every blob, so it identifies the inline answer.
 	linked, err := expansion.AppendJSON(nil)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func (c *call) store(ctx context.Context, fingerprint [sha256.Size]byte, body st
 	case errors.Is(err, store.ErrNoObject):
 		err = c.Objects.Create(ctx, place.Result(), body)
 	case err == nil && info.Size != body.Size:
-		// It is damaged, and an object is never replaced.
+		// The stored answer is damaged. An object is never replaced, so use another key.
 		return c.store(ctx, sha256.Sum256(fingerprint[:]), body)
 	}
 	// Whoever got to the key first wrote the same bytes.

@@ -18,7 +18,7 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// task is one that the plan has asked for, and what the call has found out.
+// task is a task that the plan has asked for, with what the call has learnt about it.
 type task struct {
 	ledger.Task
 	asked     offer.Task
@@ -31,9 +31,9 @@ type task struct {
 	failed  bool
 }
 
-// outcomes returns the outcome of each task, and first has process do those
-// that have none. It fails with not_ready or unavailable while one is under way
-// or failing, until that one is overdue.
+// outcomes returns the outcome of each task, and first has process do the tasks that
+// have no outcome yet. While a task is under way or failing, and not yet overdue, it
+// fails with not_ready or unavailable.
 func (c *call) outcomes(ctx context.Context, asked []offer.Task) (offer.Outcomes, error) {
 	tasks := make([]*task, len(asked))
 	for i, a := range asked {
@@ -67,7 +67,7 @@ func (c *call) outcomes(ctx context.Context, asked []offer.Task) (offer.Outcomes
 	return outcomes, nil
 }
 
-// readOutcomes returns the tasks that have none.
+// readOutcomes reads the stored outcomes, and returns the tasks that have no outcome.
 func (c *call) readOutcomes(ctx context.Context, tasks []*task) ([]*task, error) {
 	var group errgroup.Group
 	group.SetLimit(parallelReads)
@@ -113,7 +113,8 @@ func (t *task) result(name string) (media.Rendered, error) {
 		return job.LostOutcome(), nil
 	case t.status.Overdue, t.status.PutOff:
 		return media.Rendered{Overdue: t.status.Overdue, PutOff: t.status.PutOff}, nil
-	// Clients wait out not_ready, and an engine that keeps failing is soon overdue.
+	// An engine's failed task gives not_ready instead, which clients wait out. If the
+	// engine keeps failing, the task is soon overdue.
 	case t.failed && t.Activity == "":
 		problem := wire.NewProblem(http.StatusServiceUnavailable, wire.CodeUnavailable, "%s: %s failed; the next call tries again", name, t.method.Work)
 		problem.RetryAfter = 5
@@ -141,7 +142,8 @@ func (c *call) finish(ctx context.Context, batch []*task) error {
 
 // claimAndTry returns the tasks that are left to wait for.
 func (c *call) claimAndTry(ctx context.Context, batch []*task) ([]*task, error) {
-	// The turn comes before the lease, which would stop others meanwhile.
+	// Wait for a turn before taking the lease, which would block other callers during
+	// the wait.
 	c.turns <- struct{}{}
 	inTime, claim := c.timeForTasks() >= time.Second, store.Update[[]ledger.TaskStatus]
 	if inTime {
@@ -169,8 +171,8 @@ func (c *call) claimAndTry(ctx context.Context, batch []*task) ([]*task, error) 
 	return leased, err
 }
 
-// timeForTasks is none once a job has been throttled: the call then frees its
-// own function for the work.
+// timeForTasks is how long the call can still wait. It is 0 once a job has been
+// throttled, so that the call ends and frees Lambda concurrency for the job.
 func (c *call) timeForTasks() time.Duration {
 	if c.throttled.Load() {
 		return 0
@@ -208,7 +210,8 @@ func (c *call) try(ctx context.Context, tasks []*task) error {
 	return err
 }
 
-// recordTries keeps tasks from failing calls for ever.
+// recordTries stores each try, so that a task that keeps failing becomes overdue and
+// stops failing calls.
 func (c *call) recordTries(ctx context.Context, j job.Job, tasks []*task, record func(*ledger.Tx, ledger.Task), failure error) error {
 	if failure != nil {
 		c.Log.WarnContext(ctx, "task failed", "user", j.User, "id", j.File, "form", tasks[0].rendition.Form, "error", failure)

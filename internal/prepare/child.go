@@ -120,7 +120,7 @@ func (d *decoding) run() error {
 	return media.Refuse(media.UnsupportedMedia, "nothing can be made of the file")
 }
 
-// open finds the input's reader, and gets the input ready for it.
+// open finds the reader for the input's type, and loads the input if need be.
 func (d *decoding) open() (r reader, err error) {
 	if d.file.Size() <= smallFile {
 		if err := d.load(); err != nil {
@@ -141,7 +141,8 @@ func (d *decoding) open() (r reader, err error) {
 		return r, err
 	}
 	d.Inside = d.Depth.Inside(d.file.Type)
-	// Only an archive's kind can be allowed such a size.
+	// Of the files that are read whole, only an archive may be allowed to be larger
+	// than largestRead. It is then only described.
 	d.file.Opaque = d.file.Opaque || d.file.IsArchive() && d.file.Size() > largestRead
 	// A reader that streams costs little, and may correct the kind: only its
 	// tracks tell a recording from a video.
@@ -297,7 +298,8 @@ func (d *decoding) keepImage(image media.Image) media.Object {
 	return d.keep(object, image.Data)
 }
 
-// keep adds an object to the reply, unless it is the input, which is stored.
+// keep adds an object to the reply, unless it equals the input, which is already
+// stored.
 func (d *decoding) keep(object media.Object, data []byte) media.Object {
 	if !bytes.Equal(data, d.file.data) && !slices.Contains(d.Hashes, object.SHA256) {
 		d.Hashes, d.blobs = append(d.Hashes, object.SHA256), append(d.blobs, data)

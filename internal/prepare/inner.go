@@ -14,9 +14,10 @@ import (
 	"github.com/attache/attache/pkg/media/contents"
 )
 
-// budget is how much of an upload's members and figures, at any depth, is still
-// to be kept ready: what a model could be sent without asking. A rendition
-// reaches the rest. Only the deadline depends on anything but the bytes.
+// budget limits how many more of an upload's members and figures, at any depth, are
+// prepared at once. It covers what a model could be sent without asking, and the rest
+// are prepared on demand. Every limit but the deadline depends only on the file's
+// bytes.
 type budget struct {
 	contents.Room
 	chars  int
@@ -54,8 +55,8 @@ func (r *run) prepareUpload(ctx context.Context, job request, original *io.Secti
 	return facts, err
 }
 
-// prepareWithContents hands a file's members and figures back to the readers,
-// each as a job of its own, so that one that ends its child spoils no other.
+// prepareWithContents hands a file's members and figures back to the readers, each as
+// a job of its own, so that a crash on one of them does not affect the others.
 func (r *run) prepareWithContents(ctx context.Context, job request, input *io.SectionReader) (media.Facts, []media.Inner, error) {
 	job.Room = r.budget.Room
 	answer, err := r.prepare(ctx, job, input)
@@ -77,7 +78,7 @@ func (r *run) prepareWithContents(ctx context.Context, job request, input *io.Se
 			return media.Facts{}, nil, err
 		}
 		inners = append(inners, inner)
-		// So that a new upload tries again, and does not share these facts.
+		// OutOfTime makes a new upload of the file try again, and not share these facts.
 		facts.OutOfTime = facts.OutOfTime || inner.Facts.OutOfTime
 		if inner.Figure > 0 && inner.Refusal != nil && !facts.Warns(media.WarnFiguresLeftOut) {
 			facts.Warnings = append(facts.Warnings,
@@ -87,7 +88,7 @@ func (r *run) prepareWithContents(ctx context.Context, job request, input *io.Se
 	return facts, inners, nil
 }
 
-// prepareInner fails only if the item is not at fault.
+// prepareInner records a fault of the item in its result, and returns any other error.
 func (r *run) prepareInner(ctx context.Context, item contents.Item, depth contents.Depth) (inner media.Inner, err error) {
 	inner, isFigure := item.Inner, item.Figure > 0
 	if r.budget.Bytes -= int64(len(item.Data)); isFigure {
@@ -98,7 +99,8 @@ func (r *run) prepareInner(ctx context.Context, item contents.Item, depth conten
 	if inner.Refusal != nil {
 		return inner, nil
 	}
-	// A figure is a part of its document, as it would be of a PDF.
+	// A figure is a part of its document, so the accepted kinds and sizes do not apply
+	// to it.
 	job := request{Depth: depth, Picture: isFigure, Admitted: isFigure}
 	inner.Facts, inner.Contents, err = r.prepareWithContents(ctx, job, inMemory(item.Data))
 	if inner.Refusal = verdict(err); inner.Refusal != nil {

@@ -37,8 +37,8 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// Sandbox prepares and renders files. Its sidecars come by their SHA-256; one
-// that equals the input is left out.
+// Sandbox prepares and renders files. It returns sidecars keyed by their SHA-256, and
+// leaves out a sidecar that equals the input.
 type Sandbox struct {
 	options Options
 	pool    *sandbox.Pool
@@ -59,9 +59,9 @@ func (s *Sandbox) Warm(ctx context.Context) error {
 // Close ends the children.
 func (s *Sandbox) Close() { s.pool.Close() }
 
-// Prepare finds a file's facts and makes its sidecars. The encoding is that of
-// its text, if the caller knows it. The error is a *media.Refusal if the file is
-// at fault, and any other is worth another try.
+// Prepare finds a file's facts and makes its sidecars. The encoding is that of its
+// text, if the caller knows it. The error is a *media.Refusal if the file is at fault,
+// and any other error is worth another try.
 func (s *Sandbox) Prepare(ctx context.Context, original *io.SectionReader, encoding string) (media.Facts, map[string][]byte, error) {
 	run := s.newRun(original.Size())
 	facts, err := run.prepareUpload(ctx, request{Encoding: encoding}, original)
@@ -86,7 +86,7 @@ func (s *Sandbox) Render(ctx context.Context, source *io.SectionReader, facts me
 		answer.Facts, err = run.prepareUpload(ctx, job, source)
 		answer.Rendered.Facts = &answer.Facts
 	case media.FormInner:
-		// How deep another source lies is not stored, only that it is inside the file.
+		// The source is inside the file. Its exact depth is not stored.
 		if r.Of != (media.Source{}) {
 			job.Depth = contents.Depth{Containers: 1, Archives: 1}
 		}

@@ -30,20 +30,20 @@ type file struct {
 	readingTime time.Duration
 }
 
-// reader is the code for some types of file. What is wrong with a file, its
-// functions report as a *media.Refusal.
+// reader is the code for some types of file. Its functions report a fault of the file
+// as a *media.Refusal.
 type reader struct {
 	types   []string
 	prepare func(file) (media.Prepared, error)
-	// salvage, if set, finds what makes a file of use although prepare ended
-	// its child, or met a variant that it does not read.
+	// salvage, if set, finds the facts that can still be had after prepare ended its
+	// child, or met a variant of the format that it does not read.
 	salvage func(file) (media.Prepared, error)
 	render  renderers
 	// streams says that it reads little of a file, which may be of any size.
 	streams bool
 }
 
-// renderers give images, or a document in the shape of one.
+// renderers give images. One that makes a PDF returns it as a media.Image too.
 type renderers map[media.Form]func(file, media.Rendition) ([]media.Image, error)
 
 // readers has a row for every type that is detected and is not opaque.

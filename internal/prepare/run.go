@@ -30,8 +30,8 @@ const (
 type request struct {
 	Step   step
 	Limits media.Limits
-	// Admitted says that the accepted kinds and sizes do not apply: a file that
-	// is stored stays readable when they change.
+	// Admitted says that the accepted kinds and sizes do not apply: a stored file stays
+	// readable when those settings change.
 	Admitted  bool
 	Encoding  string
 	Rendition media.Rendition `json:",omitzero"`
@@ -41,7 +41,8 @@ type request struct {
 	Depth     contents.Depth
 	Allowance contents.Allowance
 	Room      contents.Room
-	// ReadingTime is how long a reader may go on before it settles for a part.
+	// ReadingTime is how long a reader may go on before it returns the part that it has
+	// read.
 	ReadingTime time.Duration
 }
 
@@ -95,8 +96,8 @@ func (r *run) prepare(ctx context.Context, job request, input *io.SectionReader)
 		return reply{}, refusal
 	}
 
-	// A document is still of some use without its text, and an archive without
-	// its members at hand.
+	// A document is still of some use without its text, and so is an archive whose
+	// members are only listed.
 	job.Step, job.Room = stepSalvage, contents.Room{}
 	switch answer, err = r.ask(ctx, job, input); {
 	case verdict(err) != nil:

@@ -26,8 +26,8 @@ const exitOverdue = 3
 // job could not be done, through no fault of its input.
 type Handler func(request []byte, input *io.SectionReader) ([][]byte, error)
 
-// ErrSpent is for a Handler to return with its reply, when it has left work
-// running that the next job must not pay for. The reply stands, and the child ends.
+// ErrSpent is for a Handler to return with its reply, when it has left work running
+// that would slow the next job. The reply is used, and the child ends.
 var ErrSpent = errors.New("the child is spent")
 
 // ServeIfChild returns at once unless this process is a Pool's child. A child
@@ -93,7 +93,7 @@ func (p *parent) serve(handle Handler) error {
 	return p.to.send(last, appendInt(nil, int64(CPUTime())))
 }
 
-// watch ends the child once its job has had its time. The parent cannot see CPU
+// watch ends the child once its job has used up its time. The parent cannot see CPU
 // time as it is spent, and may itself have been killed.
 func watch(timeout, cpuBefore time.Duration, done <-chan struct{}) {
 	giveUp := time.Now().Add(patience * timeout)

@@ -5,16 +5,16 @@ import (
 	"regexp"
 )
 
-// lastWords keeps the start of what the Go runtime writes as a child dies. None
-// of it is passed on as it is: a panic's message could quote the file.
+// lastWords keeps the start of what the Go runtime writes as a child dies. That text
+// is never passed on unchanged: a panic's message could quote the file.
 type lastWords struct {
 	text        []byte
 	outOfMemory bool
 }
 
 func (w *lastWords) Write(p []byte) (int, error) {
-	// The collector does not check that it got memory for its span queue, and
-	// faults there instead.
+	// The garbage collector does not check that it got memory for its span queue, so a
+	// fault there also means that memory ran out.
 	for _, sign := range []string{"out of memory", "cannot allocate memory", "runtime.(*spanQueue)"} {
 		w.outOfMemory = w.outOfMemory || bytes.Contains(p, []byte(sign))
 	}

@@ -33,8 +33,8 @@ type Options struct {
 	Children int
 	// Memory caps each child's data, in bytes. Only Linux enforces it.
 	Memory int64
-	// Timeout, for an input of a size, ends a job that has both lasted so long
-	// and used so much CPU time.
+	// Timeout, for an input of a size, gives the job's time. A job ends once it has used
+	// that much CPU time and wall time.
 	Timeout func(size int64) time.Duration
 	// Args go to the function that the child gives to ServeIfChild.
 	Args []string
@@ -65,7 +65,8 @@ func (p *Pool) Do(ctx context.Context, request []byte, input *io.SectionReader) 
 	case child = <-p.idle:
 	default:
 	}
-	// A crash stands for good, so it must repeat in a new child.
+	// A crash is held against the file for good, so it counts only if a new child
+	// crashes too.
 	var crashes, losses int
 	for ; ; child = nil {
 		if child == nil {
@@ -99,7 +100,8 @@ func (p *Pool) run(ctx context.Context, child *process, request []byte, input *i
 		p.idle <- child
 		return reply, nil
 	}
-	// Even after a mere error: a decoder may remember that it did not start.
+	// The child ends even after an ordinary error, since a decoder may remember a failed
+	// start.
 	state := child.end()
 	switch {
 	case errors.Is(err, ErrSpent):

@@ -104,8 +104,8 @@ func (p *process) exchange(request []byte, input *io.SectionReader, timeout time
 	}
 }
 
-// sendChunk is the most that is read from the input at once. It is no less than
-// a streaming decoder asks for, since each read may be a request to S3.
+// sendChunk is the most that is read from the input at once. It is at least what a
+// streaming decoder asks for, since each read may be a request to S3.
 const sendChunk = 256 << 10
 
 func (p *process) send(input *io.SectionReader, offset, length int64) error {

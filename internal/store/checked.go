@@ -6,13 +6,13 @@ import (
 	"crypto/sha256"
 )
 
-// Checked puts a hash before data whose key does not say what it should be.
+// Checked puts a hash before data, for an object whose key holds no hash.
 func Checked(data []byte) []byte {
 	sum := sha256.Sum256(data)
 	return append(sum[:], data...)
 }
 
-// ReadChecked returns the data of an object that Checked made. A damaged one is
+// ReadChecked returns the data of an object that Checked made. A damaged object gives
 // ErrNoObject.
 func ReadChecked(ctx context.Context, objects Objects, key string) ([]byte, error) {
 	stored, err := ReadObject(ctx, objects, key)

@@ -17,7 +17,7 @@ import (
 // of each.
 const parallelChecks = 8
 
-// Damage is what a bundle has lost, or holds with other bytes than it should.
+// Damage lists a bundle's objects that are missing or have the wrong bytes.
 type Damage struct {
 	Original bool
 	// Sidecars are hashes that the facts name.
@@ -57,8 +57,8 @@ type inspection struct {
 	original string
 }
 
-// spoiled returns what to delete of one rendition. A decoder that gave up gets
-// another try, since the first release also stored that for a kill or a timeout.
+// spoiled returns what to delete of one rendition. A decoder that gave up gets another
+// try, since the first release also stored that outcome after a kill or a timeout.
 func (in inspection) spoiled(ctx context.Context, key string) (keys []string, err error) {
 	data, err := ReadObject(ctx, in.objects, key)
 	if errors.Is(err, ErrNoObject) {
@@ -81,8 +81,8 @@ func (in inspection) spoiled(ctx context.Context, key string) (keys []string, er
 	return append(keys, key), err
 }
 
-// lost returns the hashes of the sidecars that some JSON names, itself or
-// through a list of contents, and that are not stored as it says.
+// lost returns the hashes of the sidecars that are missing or damaged, among those
+// that some JSON names directly or through a list of contents.
 func (in inspection) lost(ctx context.Context, document []byte) ([]string, error) {
 	var tree any
 	if err := json.Unmarshal(document, &tree); err != nil {

@@ -63,8 +63,8 @@ func View[T any](ctx context.Context, r *Records, user ledger.UserID, transition
 const (
 	// conflictPatience bounds how long one update competes with others.
 	conflictPatience = 20 * time.Second
-	// DynamoDB bills a commit that loses, and who loses has often met a whole burst
-	// of uploads. So the first pause is drawn from the time of many tries.
+	// DynamoDB bills a commit that loses a conflict, and the cause is often a whole
+	// burst of uploads. So the first pause may be as long as this many tries.
 	triesInPause = 96
 	longestPause = 4 * time.Second
 )
@@ -135,8 +135,8 @@ func attempt[T any](ctx context.Context, r *Records, user ledger.UserID, transit
 	return result, nil
 }
 
-// List returns what follows prefix in a user's sort keys, in order, from the
-// one after after.
+// List returns what follows prefix in a user's sort keys, in order, starting after the
+// key after.
 func (r *Records) List(ctx context.Context, user ledger.UserID, prefix, after string, limit int) ([]string, error) {
 	if after != "" {
 		after = prefix + after
@@ -145,7 +145,8 @@ func (r *Records) List(ctx context.Context, user ledger.UserID, prefix, after st
 	return names(items, prefix, err)
 }
 
-// ListBack is List in reverse order, from the one before before, or from the last.
+// ListBack is List in reverse order, starting before the key before, or else at the
+// last key.
 func (r *Records) ListBack(ctx context.Context, user ledger.UserID, prefix, before string, limit int) ([]string, error) {
 	items, err := r.table.ListBack(ctx, string(user), prefix, prefix+cmp.Or(before, "~"), limit)
 	return names(items, prefix, err)

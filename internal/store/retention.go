@@ -14,9 +14,9 @@ import (
 // firstRunWithin is longer than a new table waits for its first prune run.
 const firstRunWithin = time.Hour
 
-// Retention returns what is stated, over what is stored, and stores the result
-// if save is set. A table that has none stored starts with what is inherited
-// or, if it is new, with the rules that r was made with.
+// Retention returns the stored settings, overridden by the stated ones, and stores the
+// result if save is set. A table with no stored settings starts with the inherited
+// ones or, if the table is new, with the rules that r was made with.
 func (r *Records) Retention(ctx context.Context, stated, inherited ledger.Retention, save bool) (ledger.Retention, error) {
 	key := Key{"service", "retention"}
 	items, err := r.table.Get(ctx, []Key{key})
@@ -39,8 +39,8 @@ func (r *Records) Retention(ctx context.Context, stated, inherited ledger.Retent
 	}
 	err = r.table.Commit(ctx, []Write{{Op: Put, Key: key, Expect: item.Version, Data: data}})
 	if errors.Is(err, ErrConflict) {
-		// The other writer may be of a later deployment, so its record stands.
-		// If it is not, the next run of this one corrects it.
+		// The other writer may belong to a later deployment, so its record stays.
+		// Otherwise this deployment's next run corrects the record.
 		return r.Retention(ctx, stated, inherited, false)
 	}
 	if err != nil {
@@ -49,9 +49,9 @@ func (r *Records) Retention(ctx context.Context, stated, inherited ledger.Retent
 	return retention, nil
 }
 
-// firstRetention states nothing for a table that already has old files. They
-// were stored by a release that kept no such record, under settings that may
-// have been longer than the defaults.
+// firstRetention returns no settings for a table that already has old files. They were
+// stored by a release that kept no such record, under settings that may have been
+// longer than the defaults.
 func (r *Records) firstRetention(ctx context.Context) (ledger.Retention, error) {
 	for _, queue := range []ledger.Queue{ledger.QueueIdle, ledger.QueueUnsent} {
 		for _, err := range r.table.Due(ctx, string(queue), time.Now().Add(-firstRunWithin)) {

@@ -14,8 +14,8 @@ import (
 // largestHashed keeps a check within the time of an API call.
 const largestHashed = 128 << 20
 
-// Verify is CopyVerified to nowhere. A very large object is judged by its size
-// alone.
+// Verify checks an object as CopyVerified does, and discards its bytes. A very large
+// object is judged by its size alone.
 func Verify(ctx context.Context, objects Objects, key string, want media.Object) (int64, error) {
 	if want.Size <= largestHashed {
 		return CopyVerified(ctx, io.Discard, objects, key, want)
@@ -24,8 +24,9 @@ func Verify(ctx context.Context, objects Objects, key string, want media.Object)
 	return info.Size, cmp.Or(err, checkSize(key, info.Size, want))
 }
 
-// CopyVerified writes an object to w, and returns its size, which want may leave
-// out. One that is cut short or altered fails with ErrNoObject, like a missing one.
+// CopyVerified writes an object to w, and returns its size, which want may leave out.
+// An object that is cut short or altered fails with ErrNoObject, as if it were
+// missing.
 func CopyVerified(ctx context.Context, w io.Writer, objects Objects, key string, want media.Object) (int64, error) {
 	return verified(ctx, objects, key, want, func(body io.Reader, size int64) error {
 		_, err := io.CopyN(w, body, size)

@@ -23,9 +23,9 @@ import (
 // up at 30 seconds and answers for it.
 const patience = 28 * time.Second
 
-// Handler serves HTTP events with api. Any other payload is a direct invocation,
-// and goes to direct, which is nil for a function that takes none. Nothing that
-// an HTTP caller sends can pass for one, as it all lies inside the event.
+// Handler serves HTTP events with api. Any other payload is a direct invocation, and
+// goes to direct, which is nil for a function that takes none. An HTTP caller cannot
+// fake a direct invocation, since all that it sends lies inside the event.
 func Handler(api http.Handler, direct func(context.Context, []byte) json.RawMessage) cloud.Handler {
 	return func(ctx context.Context, payload json.RawMessage) (any, error) {
 		var event events.APIGatewayV2HTTPRequest
@@ -73,9 +73,9 @@ func requestOf(ctx context.Context, event events.APIGatewayV2HTTPRequest) (reque
 	return request, nil
 }
 
-// keepConversationWhole escapes again the slashes that API Gateway has decoded
-// in a conversation's id. It returns "" for any other path, and for one that is
-// more likely a mistake, which must be a 404 and not a call on some other id.
+// keepConversationWhole escapes again the slashes that API Gateway has decoded in a
+// conversation's id. It returns "" for any other path, and for a path that is more
+// likely a mistake, which must be a 404 and not a call on some other id.
 func keepConversationWhole(path string) (escaped string) {
 	const prefix, suffix = "/v1/conversations/", "/attachments"
 	rest, isConversation := strings.CutPrefix(path, prefix)
@@ -102,7 +102,8 @@ func (r *reply) response() events.APIGatewayV2HTTPResponse {
 	for name, values := range r.header {
 		response.Headers[name] = strings.Join(values, ", ")
 	}
-	// Every answer is JSON, and expand has measured its own as a string.
+	// Every answer is JSON, and expand has checked that its answer fits Lambda's limit
+	// as a string.
 	response.Body = r.String()
 	return response
 }

@@ -25,7 +25,7 @@ import (
 
 type jobs struct {
 	client *transcribe.Client
-	// The bucket's name also starts each job's, which tells this deployment's jobs
+	// Each job's name starts with the bucket's name, which tells this deployment's jobs
 	// from others in the account.
 	bucket string
 }
@@ -97,7 +97,8 @@ func (j jobs) Delete(ctx context.Context, name string) error {
 	return err
 }
 
-// isMissing goes by the message too, since Transcribe calls that a bad request.
+// isMissing goes by the message too, since Transcribe reports a missing job as a bad
+// request.
 func isMissing(err error) bool {
 	_, notFound := errors.AsType[*types.NotFoundException](err)
 	bad, isBad := errors.AsType[*types.BadRequestException](err)

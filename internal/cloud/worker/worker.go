@@ -41,7 +41,8 @@ func Handler(f *cloud.Function, decoders process.Decoders) cloud.Handler {
 	return worker{service, sqs.NewFromConfig(f.AWS), f.Require(cloud.EnvFailureQueue)}.handle
 }
 
-// handle returns an error only if a retry may help, since Lambda will make two.
+// handle returns an error only if a retry may help, since Lambda retries twice after
+// any error.
 func (w worker) handle(ctx context.Context, payload json.RawMessage) (any, error) {
 	jobs, malformed := jobsOf(payload)
 	var failed error
@@ -86,8 +87,8 @@ func jobsOf(payload []byte) ([]job.Job, error) {
 // maxQueuedBytes keeps an event, even when it is escaped, within SQS's 1 MiB.
 const maxQueuedBytes = 128 << 10
 
-// setAside writes to the failure queue in the shape that Lambda itself uses
-// there, so that one reader serves for both.
+// setAside writes to the failure queue in the shape that Lambda itself uses there, so
+// that one program can read both kinds of message.
 func (w worker) setAside(ctx context.Context, payload json.RawMessage, cause error) error {
 	var request any = payload
 	if len(payload) > maxQueuedBytes {

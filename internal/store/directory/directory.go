@@ -126,8 +126,8 @@ func (s *Store) open(key string) (*os.File, store.ObjectInfo, error) {
 	return nil, store.ObjectInfo{}, err
 }
 
-// checkPresent tells a folder that was moved or unmounted, which is an outage,
-// from one that lacks an object.
+// checkPresent fails if the whole folder was moved or unmounted. That is an outage,
+// and not a missing object.
 func (s *Store) checkPresent() error {
 	_, err := os.Stat(s.root)
 	return err

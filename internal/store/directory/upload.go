@@ -40,8 +40,8 @@ func (s *Store) watchBody(w http.ResponseWriter, r *http.Request) *upload {
 	return u
 }
 
-// put lets the latest request for a key take over from an earlier one. So
-// a URL spends disk once, and a retry need not wait for a dead link to time out.
+// put lets the latest request for a key take over from an earlier one. So a URL takes
+// disk space only once, and a retry need not wait for a dead link to time out.
 func (s *Store) put(u *upload, key string, create func(store.Body) error) {
 	if earlier, ok := s.uploads.Swap(key, u); ok {
 		earlier.(*upload).displace()
@@ -77,7 +77,7 @@ func (u *upload) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// extend allows one more silence, unless the body has ended.
+// extend moves the deadline on by Options.Silence, unless the body has ended.
 func (u *upload) extend() error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -101,8 +101,8 @@ func (u *upload) displace() {
 	<-u.ended
 }
 
-// refuse first reads what the client is sending. Hung up on while it writes, it
-// would see a broken connection in place of the status.
+// refuse first reads what the client is sending. Otherwise the client would see a
+// broken connection in place of the status.
 func (u *upload) refuse(status int, reason string) {
 	if u.r.Header.Get("Expect") == "" {
 		_, _ = io.Copy(io.Discard, u) // a broken body has no one left to answer

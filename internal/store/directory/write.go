@@ -26,8 +26,8 @@ func (s *Store) Create(_ context.Context, key string, body store.Body) error {
 	if err != nil && !errors.Is(err, store.ErrObjectExists) {
 		return fmt.Errorf("create %s: %w", key, err)
 	}
-	// Also for a key that is taken: the caller will rely on that object, and
-	// its writer may not have got this far.
+	// Sync even if the key is taken: the caller will rely on that object, and its writer
+	// may not have synced it yet.
 	if err := s.syncFolders(foldersOf(key)); err != nil {
 		return fmt.Errorf("create %s: %w", key, err)
 	}
@@ -106,7 +106,7 @@ func (s *Store) Delete(_ context.Context, keys []string) error {
 	return errors.Join(s.syncFolders(maps.Keys(changed)), s.checkPresent())
 }
 
-// remove takes with it the folders that it empties, whose names tell of a user.
+// remove also deletes the folders that it empties, since their names identify a user.
 func (s *Store) remove(key string, changed map[string]bool) error {
 	if err := checkKey(key); err != nil {
 		return err

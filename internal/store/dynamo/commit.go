@@ -104,10 +104,10 @@ func (c *commit) watchForLostReply(stack *middleware.Stack) error {
 		}), middleware.After)
 }
 
-// settle judges a failed condition that came after a lost reply, and so may
-// have been failed by this very commit. Finding its version proves that it was
-// applied. Not finding it proves nothing, as a later commit may have replaced
-// it, so that is no ErrConflict: the caller would make its change twice.
+// settle handles a condition that failed after a reply was lost. The earlier try of
+// this same commit may be what made it fail. If the commit's version is stored, the
+// commit was applied. If not, a later commit may have replaced it, so settle does not
+// return ErrConflict: the caller would make its change twice.
 func (c *commit) settle(ctx context.Context) error {
 	var keys []store.Key
 	for _, w := range c.writes {

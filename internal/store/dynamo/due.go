@@ -30,8 +30,8 @@ func queueOf(shardName string) string {
 	return queue
 }
 
-// Due implements store.Table. It merges the shards, so that a run that is cut
-// short has taken the oldest of them all.
+// Due implements store.Table. It merges the shards, so that a run that is cut short
+// has taken the oldest entries of all shards.
 func (t *Table) Due(ctx context.Context, queue string, until time.Time) iter.Seq2[store.Key, error] {
 	return func(yield func(store.Key, error) bool) {
 		var cursors []*cursor
@@ -68,8 +68,8 @@ func (t *Table) queryShard(ctx context.Context, shard string, until time.Time) i
 	})
 }
 
-// cursor stands on one entry of a shard, or on the error that ended it. An
-// error has the epoch for its time, and so is met first.
+// cursor holds a shard's next entry, or the error that ended the shard's query. An
+// error has the Unix epoch as its time, so the merge meets it first.
 type cursor struct {
 	next func() (attributes, error, bool)
 	key  store.Key
