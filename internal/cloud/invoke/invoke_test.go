@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -16,6 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
+	"github.com/aws/smithy-go/middleware"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/attache/attache/internal/job"
 	"github.com/attache/attache/internal/ledger"
@@ -33,6 +36,16 @@ func (k *keeper) Do(r *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
 }
 
+// withoutTryCounts drops the headers in which the SDK numbers its tries, so that
+// the two signatures can be compared.
+func withoutTryCounts(stack *middleware.Stack) error {
+	drop := func(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (middleware.FinalizeOutput, middleware.Metadata, error) {
+		maps.DeleteFunc(in.Request.(*smithyhttp.Request).Header, func(name string, _ []string) bool { return strings.HasPrefix(name, "Amz-Sdk-") })
+		return next.HandleFinalize(ctx, in)
+	}
+	return stack.Finalize.Insert(middleware.FinalizeMiddlewareFunc("withoutTryCounts", drop), "Signing", middleware.Before)
+}
+
 func TestTheRequestIsTheSDKs(t *testing.T) {
 	t.Setenv("AWS_LAMBDA_FUNCTION_NAME", "expand")
 	t.Setenv("_X_AMZN_TRACE_ID", "Root=1-5759e988-bd862e3fe1be46a994272793;Sampled=1;Lineage=1:a87bd80c:0")
@@ -42,7 +55,7 @@ func TestTheRequestIsTheSDKs(t *testing.T) {
 		config.HTTPClient = &sdk
 		_, err := lambda.NewFromConfig(config).Invoke(t.Context(), &lambda.InvokeInput{
 			FunctionName: &call.function, InvocationType: types.InvocationTypeEvent, Payload: call.payload,
-		})
+		}, lambda.WithAPIOptions(withoutTryCounts))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -55,13 +68,8 @@ func TestTheRequestIsTheSDKs(t *testing.T) {
 		if body, _ := io.ReadAll(got.Body); got.Method != want.Method || got.URL.String() != want.URL.String() || string(body) != string(call.payload) {
 			t.Errorf("%s %s with %s, want %s %s", got.Method, got.URL, body, want.Method, want.URL)
 		}
-		// The SDK also signs headers that count its tries, so the signatures differ.
-		for _, request := range []*http.Request{got, want} {
-			scope, _, _ := strings.Cut(request.Header.Get("Authorization"), ",")
-			request.Header.Set("Authorization", scope)
-		}
 		for name := range want.Header {
-			if name != "User-Agent" && !strings.HasPrefix(name, "Amz-Sdk-") && got.Header.Get(name) != want.Header.Get(name) {
+			if name != "User-Agent" && got.Header.Get(name) != want.Header.Get(name) {
 				t.Errorf("%s: %s is %q, want %q", region, name, got.Header.Get(name), want.Header.Get(name))
 			}
 		}
