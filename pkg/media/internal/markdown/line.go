@@ -20,6 +20,9 @@ func (l *Line) Add(text string, style Style) {
 	if style != l.runs.style {
 		l.w.gather(len(style.Link))
 	}
+	if l.runs.text == nil {
+		l.runs.text, l.w.spare = l.w.spare, nil
+	}
 	l.runs.Add(text, style)
 	l.w.gather(len(text))
 	if l.runs.Len() > l.w.maxBytes {
@@ -59,7 +62,11 @@ const Bullet = "-"
 
 // End writes the paragraph, and then what is anchored to it.
 func (l *Line) End(role Role) {
-	switch text := l.runs.String(); {
+	text := l.runs.String()
+	if l.runs.text != nil {
+		l.w.spare, l.runs = l.runs.text[:0], Runs{}
+	}
+	switch {
 	case role.Heading > 0 && role.Label != Bullet && !isBlank(text):
 		l.w.Heading(role.Heading, role.Label+" "+text)
 	case role.Label != "":

@@ -16,7 +16,7 @@ func (w *Writer) Code(language, text string) {
 	}
 	// The fence is longer than any run of backticks inside it.
 	longest, run := 2, 0
-	for i := range len(text) {
+	for i := strings.Index(text, "```"); i >= 0 && i < len(text); i++ {
 		if run++; text[i] != '`' {
 			run = 0
 		}

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/internal/ascii"
 	"github.com/attache/attache/pkg/media/internal/figure"
 )
 
@@ -24,6 +25,8 @@ type Writer struct {
 	gathered int
 	full     bool
 	onFull   func()
+	// spare is the buffer of a paragraph that has ended, for the next to use.
+	spare []byte
 
 	notes       []string
 	noteCounts  map[NoteKind]int
@@ -305,9 +308,11 @@ func clean(s string) string {
 
 // isClean is a quick test, which nearly all text passes.
 func isClean(s string) bool {
-	for i := range len(s) {
+	for i := 0; i < len(s); i++ {
 		switch b := s[i]; {
-		case b-' ' <= '~'-' ', b == '\n':
+		case b-' ' <= '~'-' ':
+			i += ascii.Printable(s[i+1:])
+		case b == '\n':
 		case b < utf8.RuneSelf, b == 0xC2: // control codes and the soft hyphen
 			return false
 		case b == 0xE2 && (strings.HasPrefix(s[i:], "\u2028") || strings.HasPrefix(s[i:], "\u2029")):
