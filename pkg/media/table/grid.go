@@ -43,6 +43,8 @@ type grid struct {
 	// numbers has each row's place in the file, which counts in rowWord.
 	numbers []int32
 	rowWord string
+	// columnNumbers has each column's place in the file, if empty columns are left out.
+	columnNumbers []int32
 	// widths has the number of fields that each row was written with, if it was.
 	widths []int32
 	// header is set where names are not a row, as in JSON.

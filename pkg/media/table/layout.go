@@ -113,13 +113,14 @@ func isData(first, next []string) bool {
 		return false
 	}
 	for i, text := range first {
-		isYear := len(text) == 4 && "1900" <= text && text <= "2100"
-		if isValue(text) && !isYear && kindOf(text) == kindOf(next[i]) {
+		if isValue(text) && !isYear(text) && kindOf(text) == kindOf(next[i]) {
 			return true
 		}
 	}
 	return false
 }
+
+func isYear(text string) bool { return len(text) == 4 && "1900" <= text && text <= "2100" }
 
 // isUnits reports whether a row only gives the units of the numbers in the next.
 func isUnits(record, next []string) (found bool) {

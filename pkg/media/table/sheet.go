@@ -17,7 +17,8 @@ func readSheet(sheet *media.Sheet, room int) (*grid, error) {
 		spans[media.Cell{Row: int32(m.Rows.First), Column: int32(m.Column)}] = int32(m.Rows.Last)
 	}
 
-	g, position := &grid{rowWord: "row", room: room}, usedColumns(sheet.Cells)
+	used, position := usedColumns(sheet.Cells)
+	g := &grid{rowWord: "row", room: room, columnNumbers: used}
 	if err := g.widen(len(position)); err != nil {
 		return nil, err
 	}
@@ -54,10 +55,9 @@ func readSheet(sheet *media.Sheet, room int) (*grid, error) {
 	return g, nil
 }
 
-// usedColumns numbers the columns that have a cell, from 0.
-func usedColumns(cells []media.Cell) map[int32]int {
-	position := map[int32]int{}
-	var used []int32
+// usedColumns lists the columns that have a cell, and maps each to its index there.
+func usedColumns(cells []media.Cell) (used []int32, position map[int32]int) {
+	position = map[int32]int{}
 	for _, cell := range cells {
 		if _, known := position[cell.Column]; !known {
 			position[cell.Column], used = 0, append(used, cell.Column)
@@ -67,5 +67,5 @@ func usedColumns(cells []media.Cell) map[int32]int {
 	for i, column := range used {
 		position[column] = i
 	}
-	return position
+	return used, position
 }

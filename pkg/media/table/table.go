@@ -66,8 +66,9 @@ func (c *Column) Text(i int) string {
 	return c.cells.at(i)
 }
 
-// FromText reads the table "data" from CSV, TSV, JSON Lines or a JSON array. Its
-// totals, if it has any, are a second table. An error is a [*media.Refusal].
+// FromText reads the table "data" from CSV, TSV, JSON Lines or a JSON array. Rows of
+// totals, and further tables in the same file, get tables of their own.
+// An error is a [*media.Refusal].
 func FromText(text []byte) ([]*Table, error) {
 	// Excel's "CSV (Macintosh)" ends its lines with a lone CR.
 	if bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n")) {
@@ -82,10 +83,10 @@ func FromText(text []byte) ([]*Table, error) {
 		return nil, err
 	}
 	taken := names{}
-	return g.tables(taken.add("data"), taken), nil
+	return g.tablesOfParts(taken.add("data"), taken), nil
 }
 
-// FromSheets gives a table for each sheet, and one more for a sheet's totals. The
+// FromSheets gives the tables of each sheet, as FromText does for a file. The
 // table of an empty sheet has no columns. An error is a [*media.Refusal].
 func FromSheets(sheets []*media.Sheet) (tables []*Table, err error) {
 	taken, own, room := names{}, make([]string, len(sheets)), mostCells
@@ -102,7 +103,7 @@ func FromSheets(sheets []*media.Sheet) (tables []*Table, err error) {
 			return nil, err
 		}
 		room -= g.size()
-		tables = append(tables, g.tables(own[i], taken)...)
+		tables = append(tables, g.tablesOfParts(own[i], taken)...)
 	}
 	return tables, nil
 }
