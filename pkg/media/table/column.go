@@ -16,6 +16,7 @@ type reading struct {
 	place []int32
 
 	filled, placeholders, booleans int
+	isoDates                       int
 	marks                          [unsureComma + 1]cellCount
 	orders                         [unsureOrder + 1]cellCount
 	numeric, dated                 cellCount
@@ -24,7 +25,7 @@ type reading struct {
 	doubtful bool
 }
 
-// cellCount counts the cells of some sort, and keeps the row of the first.
+// cellCount counts the cells of one sort, such as numbers, and keeps the row of the first.
 type cellCount struct{ count, first int }
 
 func (s *cellCount) add(row int) {
@@ -41,7 +42,13 @@ func (r *reading) survey() {
 			continue
 		}
 		r.filled++
-		if n, ok := parseNumber(text); ok {
+		// The first two cases are short cuts for the commonest cells.
+		if isISODate(text) {
+			r.dated.add(i)
+			r.isoDates++
+		} else if isOneWord(text) {
+			r.countWord(i, text)
+		} else if n, ok := parseNumber(text); ok {
 			r.numeric.add(i)
 			if r.marks[n.mark].add(i); n.code {
 				r.codes.add(i)
@@ -49,21 +56,39 @@ func (r *reading) survey() {
 		} else if d, ok := parseDate(text); ok {
 			r.dated.add(i)
 			r.orders[d.order].add(i)
-		} else if isPlaceholder(text) {
-			r.placeholders++
-		} else if r.words.add(i); isBoolean(text) {
-			r.booleans++
-		} else if isDigit(rune(text[0])) {
-			r.Figures = true
+		} else {
+			r.countWord(i, text)
 		}
 	}
+}
+
+// countWord counts a cell that is neither a number nor a date.
+func (r *reading) countWord(row int, text string) {
+	if isPlaceholder(text) {
+		r.placeholders++
+	} else if r.words.add(row); isBoolean(text) {
+		r.booleans++
+	} else if isDigit(rune(text[0])) {
+		r.Figures = true
+	}
+}
+
+// isOneWord is true of a text that has only ASCII letters.
+func isOneWord(text string) bool {
+	for i := range len(text) {
+		if (text[i]|0x20)-'a' > 'z'-'a' {
+			return false
+		}
+	}
+	return true
 }
 
 func isBoolean(text string) bool {
 	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
 }
 
-// learnCountry lets the columns that show their decimal mark speak for the rest.
+// learnCountry takes the decimal mark from the columns whose numbers show it, for
+// use in those whose numbers are ambiguous.
 func (g *grid) learnCountry(readings []*reading) {
 	points, commas := 0, 0
 	for _, r := range readings {
@@ -205,12 +230,15 @@ func (r *reading) noteSerials() {
 		{5e11, 4e12, "Unix milliseconds", "datetime(x / 1000, 'unixepoch')"},
 	} {
 		if !slices.ContainsFunc(r.numbers, func(value float64) bool { return value < s.least || value > s.most }) {
-			r.note("In %s, the numbers may be dates that count %s, which %s reads.", Quote(r.Name), s.unit, s.call)
+			r.note("In %s, the numbers may be dates, counted in %s. To convert them, use %s.", Quote(r.Name), s.unit, s.call)
 		}
 	}
 }
 
 func (r *reading) settleDates() {
+	if r.Type = Date; r.isoDates == r.filled {
+		return
+	}
 	o := r.settleOrder()
 	dates := &cells{ends: make([]uint32, 0, len(r.place))}
 	var others, shortYears, offsets cellCount
@@ -235,7 +263,7 @@ func (r *reading) settleDates() {
 	if offsets.count > 0 {
 		r.note("In %s, times have offsets, such as %s: date functions give UTC, but comparisons go by the local time.", Quote(r.Name), r.example(offsets))
 	}
-	r.Type, r.cells, r.rows = Date, dates, nil
+	r.cells, r.rows = dates, nil
 }
 
 func (r *reading) settleOrder() order {

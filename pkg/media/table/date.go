@@ -48,10 +48,8 @@ func parseDate(text string) (d date, ok bool) {
 	if len(text) < len("1/1/24") || len(text) > 48 {
 		return d, false
 	}
-	if len(text) == len(time.DateOnly) && text[4] == '-' && text[7] == '-' {
-		if _, err := time.Parse(time.DateOnly, text); err == nil {
-			return date{iso: text}, true
-		}
+	if isISODate(text) {
+		return date{iso: text}, true
 	}
 	var parts [3]string
 	rest, sign := withoutWeekday(text), ""
@@ -67,7 +65,27 @@ func parseDate(text string) (d date, ok bool) {
 	if d.clock, ok = parseClock(strings.TrimLeft(rest, "日일.,T ")); !ok || !d.arrange(parts, sign) {
 		return d, false
 	}
-	return d, 1 <= d.month && d.month <= 12 && 1 <= d.day && (d.day <= 28 || d.day <= time.Date(d.year, time.Month(d.month+1), 0, 0, 0, 0, 0, time.UTC).Day())
+	return d, d.exists()
+}
+
+func (d date) exists() bool {
+	return 1 <= d.month && d.month <= 12 && 1 <= d.day && (d.day <= 28 || d.day <= time.Date(d.year, time.Month(d.month+1), 0, 0, 0, 0, 0, time.UTC).Day())
+}
+
+// isISODate is true of a date such as 2024-01-31. It is several times as fast as
+// time.Parse.
+func isISODate(text string) bool {
+	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
+		return false
+	}
+	digits := 0
+	for _, i := range [...]int{0, 1, 2, 3, 5, 6, 8, 9} {
+		if !isDigit(rune(text[i])) {
+			return false
+		}
+		digits = 10*digits + int(text[i]-'0')
+	}
+	return date{year: digits / 10_000, month: digits / 100 % 100, day: digits % 100}.exists()
 }
 
 var weekdays = [...]string{"mon", "tue", "wed", "thu", "fri", "sat", "sun"}

@@ -24,7 +24,9 @@ func readDelimited(text []byte) (*grid, error) {
 			return nil, err
 		}
 		if len(g.widths) < len(g.numbers) {
-			g.widths = append(g.widths, int32(len(record)))
+			if g.widths = append(g.widths, int32(len(record))); len(g.widths) == sampleRows {
+				g.reserve(len(text))
+			}
 		}
 	}
 	return g, nil

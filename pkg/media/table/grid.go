@@ -96,6 +96,20 @@ func (g *grid) widen(width int) error {
 	return nil
 }
 
+// reserve makes room for a file of some size whose rows are like those read so
+// far, which spares the copies that growing would make.
+func (g *grid) reserve(fileBytes int) {
+	read := g.size() // a separator for each cell
+	for _, column := range g.columns {
+		read += column.text.Len()
+	}
+	times := min(fileBytes/read, g.room/g.size())
+	for _, column := range g.columns {
+		column.text.Grow(times * column.text.Len())
+		column.ends = slices.Grow(column.ends, times*len(column.ends))
+	}
+}
+
 func (g *grid) row(i int32) []string {
 	record := make([]string, len(g.columns))
 	for j, column := range g.columns {

@@ -18,7 +18,7 @@ func (g *grid) layOut() (header []string, rows []int32) {
 
 	at := g.findHeader()
 	if at > 0 {
-		g.note("What stands above the table is left out: %s, from %s.", g.places(rows[:at]), Quote(firstFilled(g.row(0))))
+		g.note("Text above the table is left out: %s, from %s.", g.places(rows[:at]), Quote(firstFilled(g.row(0))))
 	}
 	header, rows = g.row(at), rows[at:]
 	if len(rows) > 1 && isData(header, g.row(at+1)) {
@@ -170,7 +170,7 @@ func (g *grid) withoutFooter(rows []int32) []int32 {
 		}
 	}
 	if end < len(rows) {
-		g.note("What stands below the table is left out: %s, from %s.", g.places(rows[end:]), Quote(firstFilled(g.row(rows[end]))))
+		g.note("Text below the table is left out: %s, from %s.", g.places(rows[end:]), Quote(firstFilled(g.row(rows[end]))))
 	}
 	return rows[:end]
 }

@@ -225,7 +225,8 @@ var (
 // isOneOf ignores case.
 func isOneOf(text string, words []string) bool {
 	for _, word := range words {
-		if len(word) == len(text) && strings.EqualFold(word, text) {
+		// Comparing the last bytes first spares most calls, and this runs for every row.
+		if n := len(text) - 1; len(word) == len(text) && (text[n] >= utf8.RuneSelf || word[n]|0x20 == text[n]|0x20) && strings.EqualFold(word, text) {
 			return true
 		}
 	}

@@ -170,7 +170,7 @@ func TestShapes(t *testing.T) {
 		{"a,b\n\"open,1\n5\" pipe,2\n\"two\nlines\",3\n", "a text: \"open|5\" pipe|two\nlines\nb integer: 1|2|3\n", ""},
 		{"firm,n\nShell,5\nTotal,4\nBP,3\n", "firm text: Shell|Total|BP\nn integer: 5|4|3\n", "may be totals, but are in the table like any other: line 3"},
 		{"k,n\na,1\nb,2\nc,3\nAlles,6\n", "k text: a|b|c|Alles\nn integer: 1|2|3|6\n", "may be totals"},
-		{"k,n\na,1\nb,2\nSubtotal,3\nTax,1\n", "k text: a|b|Tax\nn integer: 1|2|1\n", `may be no data: line 5, from "Tax"`},
+		{"k,n\na,1\nb,2\nSubtotal,3\nTax,1\n", "k text: a|b|Tax\nn integer: 1|2|1\n", `may not be data: line 5, from "Tax"`},
 		{"k,n\n\na,open\n\nb,2\n\nc,3\n", "k text: a|b|c\nn integer: _|2|3\nn_text text: open|2|3\n", "are NULL"},
 		{"k,date\na,46053\n", "k text: a\ndate integer: 46053\n", "a spreadsheet's days"},
 		{`{"a":1.234,"b":{"c":[1]},"d":null}`, "a real: 1.234\nb text: {\"c\":[1]}\nd text: _\n", ""},

@@ -13,7 +13,7 @@ func (r *reading) settleTexts() {
 	if r.most(r.numeric) {
 		r.note("%s is text, since a number would lose digits of %s; it compares as text.", Quote(r.Name), r.example(r.codes))
 	} else if r.words.count > 0 && 10*r.numeric.count >= r.filled { // a few numbers among names are nothing to speak of
-		r.note("%s is text, since only %d of its %d cells are numbers; one that is not is %s.", Quote(r.Name), r.numeric.count, r.filled, r.example(r.words))
+		r.note("%s is text, since only %d of its %d cells are numbers; %s is not.", Quote(r.Name), r.numeric.count, r.filled, r.example(r.words))
 	}
 
 	firstRow := map[string]int{}

@@ -44,7 +44,7 @@ func (g *grid) splitTotals(t *Table, rows []int32) (data, totals []int32) {
 	}
 	if len(totals) > 0 && 0 < section.rows && section.rows <= mostAfterTotal {
 		after := data[len(data)-section.rows:]
-		g.note("Rows after the last total are in the table, but may be no data: %s, from %s.", g.places(after), Quote(firstFilled(g.row(after[0]))))
+		g.note("Rows after the last total are in the table, but may not be data: %s, from %s.", g.places(after), Quote(firstFilled(g.row(after[0]))))
 	}
 	if len(doubtful) > 0 {
 		g.note("Some rows may be totals, but are in the table like any other: %s, from %s. If they are, leave them out of a sum by their rowid, which is that number.",
