@@ -58,7 +58,7 @@ Footer: Acme`,
 	}, {
 		name: "a sheet with a million empty rows",
 		file: openDocument(media.ODS, odfStyles, `<table:table table:name="Data" table:style-name="hiddenSheet"><table:table-row>
-			<table:table-cell office:value-type="date" office:date-value="2018-09-20T08:00:00" table:number-columns-spanned="2"><text:p>20/09/18</text:p></table:table-cell>
+			<table:table-cell office:value-type="date" office:date-value="2018-09-20T08:00:00" table:number-columns-spanned="3"><text:p>20/09/18</text:p></table:table-cell>
 			<table:covered-table-cell/><table:table-cell office:value-type="time" office:time-value="PT14H05M00S"><text:p>2:05 PM</text:p></table:table-cell></table:table-row>
 			<table:table-row table:number-rows-repeated="1000000"><table:table-cell table:number-columns-repeated="16384"/></table:table-row>
 			<table:table-row table:number-rows-repeated="2"><table:table-cell office:value-type="float" office:value="0.5"><text:p>50%</text:p></table:table-cell></table:table-row>
@@ -76,7 +76,7 @@ Footer: Acme`,
 1000003	50%
 1000004	=[.A1] [not calculated]
 
-- Merged cells: A1:B1
+- Merged cells: A1:C1
 - Comment on A1000004: Check
 - Header: Draft`,
 		warnings: incomplete,

@@ -15,6 +15,7 @@ func shapeText(properties, text string) string {
 }
 
 func powerPointReadings() []reading {
+	footed := func(text string) string { return slide("", shape(`<p:ph type="ftr"/>`, shapeText("", text))) }
 	const numbered = `<a:pPr lvl="1"><a:buAutoNum type="alphaLcParenR" startAt="2"/></a:pPr>`
 	return []reading{{
 		name: "slides in order, title first, with notes and comments",
@@ -57,6 +58,11 @@ In a group
 --- Slide 3 ---
 
 Footer of the notes pages: Acme`,
+	}, {
+		name: "a footer is written where it starts or changes",
+		file: powerPointFile(footed("Acme"), footed("Acme"), footed("Annex"), slide("", ""), footed("Annex")),
+		text: "--- Slide 1 ---\n\nFooter (repeats left out): Acme\n\n--- Slide 2 ---\n\n--- Slide 3 ---\n\nFooter (repeats left out): Annex\n\n" +
+			"--- Slide 4 ---\n\n--- Slide 5 ---\n\nFooter (repeats left out): Annex",
 	}, {
 		name: "tables, pictures and recordings",
 		file: powerPointFile(slide("", `<p:graphicFrame><a:tbl><a:tr><a:tc><a:txBody>`+shapeText("", "a")+`</a:txBody></a:tc><a:tc/></a:tr></a:tbl></p:graphicFrame>`+

@@ -93,14 +93,3 @@ func Signed(author, text string) string {
 	}
 	return author + ": " + text
 }
-
-// Margins writes each different header or footer once.
-func (w *Writer) Margins(label string, texts []string) {
-	seen := map[string]bool{}
-	for _, text := range texts {
-		if !seen[text] {
-			seen[text] = true
-			w.Labelled(label, text)
-		}
-	}
-}

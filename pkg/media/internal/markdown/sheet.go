@@ -43,7 +43,7 @@ type Sheet struct {
 	hiddenRows, hiddenColumns []media.Range
 	remarks                   []string
 	drawings                  []drawing
-	// values is set if the writer keeps them.
+	// values is set if the writer keeps the cells' values in place of their text.
 	values *media.Sheet
 }
 
@@ -193,7 +193,7 @@ func (s *Sheet) End() {
 	} else if !s.w.full {
 		s.w.ownLine("[No cell has a value.]")
 	}
-	s.writeList("Merged cells", s.merged)
+	s.writeList("Merged cells", s.tellingMerges())
 	s.writeList("Hidden rows", spell(s.hiddenRows, s.lastRow, strconv.Itoa))
 	s.writeList("Hidden columns", spell(s.hiddenColumns, len(s.used)-1, columnName))
 	for _, remark := range s.remarks {
@@ -242,6 +242,20 @@ func (s *Sheet) writeTable() {
 	w.write("\n")
 }
 
+// tellingMerges leaves out the merges within one row that reach over no other
+// column with content, and so only make a cell wider.
+func (s *Sheet) tellingMerges() []string {
+	if len(s.merged) > maxRangesListed {
+		return s.merged // the list has to end with "and more"
+	}
+	return slices.DeleteFunc(s.merged, func(cells string) bool {
+		from, to, _ := strings.Cut(cells, ":")
+		top, left := cellPlace(from)
+		bottom, right := cellPlace(to)
+		return top == bottom && left <= right && !slices.Contains(s.used[min(left+1, len(s.used)):min(right+1, len(s.used))], true)
+	})
+}
+
 func (s *Sheet) writeList(label string, items []string) {
 	if len(items) > maxRangesListed {
 		items[maxRangesListed] = "and more"
@@ -267,6 +281,16 @@ func spell(ranges []media.Range, end int, name func(int) string) []string {
 
 // CellName gives a cell's name, such as "B2".
 func CellName(row, column int) string { return columnName(column) + strconv.Itoa(row) }
+
+// cellPlace reads a name such as "B2". A part that is missing is 0.
+func cellPlace(name string) (row, column int) {
+	digits := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	for _, letter := range name[:len(name)-len(digits)] {
+		column = min(column*26+int(letter-'A')+1, MaxColumns)
+	}
+	row, _ = strconv.Atoi(digits)
+	return min(row, MaxRows), column
+}
 
 func columnName(column int) string {
 	if column <= 0 {

@@ -84,8 +84,8 @@ func (s Style) apply(text string) string {
 	if s.Struck {
 		text = "~~" + text + "~~"
 	}
-	// A link to a place in the same file says nothing here.
-	if s.Link != "" && s.Link[0] != '#' && strings.TrimSuffix(strings.TrimPrefix(s.Link, "mailto:"), "/") != strings.TrimSuffix(text, "/") {
+	// A link says nothing if it leads within the file, or if its text is its address.
+	if s.Link != "" && s.Link[0] != '#' && bareAddress(s.Link) != bareAddress(text) {
 		text = "[" + text + "](" + strings.ReplaceAll(s.Link, " ", "%20") + ")"
 	}
 	if s.Hidden {
@@ -94,8 +94,17 @@ func (s Style) apply(text string) string {
 	return text
 }
 
+// bareAddress drops the parts of an address that people leave out when they write it.
+func bareAddress(address string) string {
+	for _, start := range [...]string{"mailto:", "tel:", "https://", "http://", "www."} {
+		address = strings.TrimPrefix(address, start)
+	}
+	return strings.TrimSuffix(address, "/")
+}
+
 // script keeps 10² from reading as 102. Figures become their small forms, and
-// other text gets a sign, except for the endings of ordinals such as 1st.
+// other text gets a sign, except for the endings of ordinals such as 1st, and
+// citations such as [1].
 func script(text, sign, small string) string {
 	const figures = "0123456789+-−=(),"
 	if strings.Trim(text, figures) == "" {
@@ -103,7 +112,8 @@ func script(text, sign, small string) string {
 		return strings.Map(func(r rune) rune { return to[slices.Index(from, r)] }, text)
 	}
 	ordinal := sign == "^" && slices.Contains([]string{"st", "nd", "rd", "th", "er", "re", "e", "ème"}, text)
-	if ordinal || !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+	citation := sign == "^" && text[0] == '[' && text[len(text)-1] == ']'
+	if ordinal || citation || !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return text
 	}
 	return sign + "{" + text + "}"

@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/attache/attache/pkg/media"
@@ -30,17 +29,9 @@ func (s *Sheet) keep(row, column int, text string) {
 
 // keepMerge takes a range such as "A2:A5".
 func (s *Sheet) keepMerge(cells string) {
-	place := func(name string) (row, column int) {
-		digits := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-		for _, letter := range name[:len(name)-len(digits)] {
-			column = min(column*26+int(letter-'A')+1, MaxColumns)
-		}
-		row, _ = strconv.Atoi(digits) // a row 0 merges nothing
-		return min(row, MaxRows), column
-	}
 	from, to, _ := strings.Cut(cells, ":")
-	first, column := place(from)
-	if last, _ := place(to); last > first {
+	first, column := cellPlace(from)
+	if last, _ := cellPlace(to); last > first {
 		s.values.Merged = append(s.values.Merged, media.Merge{Column: column, Rows: media.Range{First: first, Last: last}})
 		s.w.gather(len(cells))
 	}

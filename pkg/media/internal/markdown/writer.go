@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/attache/attache/pkg/media"
-	"github.com/attache/attache/pkg/media/internal/ascii"
 	"github.com/attache/attache/pkg/media/internal/figure"
 )
 
@@ -34,7 +33,9 @@ type Writer struct {
 	pictures    figure.Collector
 	sheetNames  map[string]int
 	mergesKnown bool
-	facts       media.Facts
+	// running has what Running was last given under each label.
+	running map[string]running
+	facts   media.Facts
 
 	keepsValues bool
 	values      []*media.Sheet
@@ -48,7 +49,7 @@ type scope struct {
 	// flat asks for plain lines, since a cell or a note can hold no blocks.
 	flat   bool
 	inList bool
-	// cut says that something did not fit.
+	// cut says that some text was cut short at the writer's limit.
 	cut bool
 }
 
@@ -57,10 +58,10 @@ const stopRoom = 128
 
 // NewWriter returns a writer that calls onFull when it can take no more.
 func NewWriter(maxBytes int, onFull func()) *Writer {
-	return &Writer{maxBytes: maxBytes - stopRoom, onFull: onFull, noteCounts: map[NoteKind]int{}, sheetNames: map[string]int{}}
+	return &Writer{maxBytes: maxBytes - stopRoom, onFull: onFull, noteCounts: map[NoteKind]int{}, sheetNames: map[string]int{}, running: map[string]running{}}
 }
 
-// Reserve makes room for so many bytes, before anything is written. Room that
+// Reserve makes room for size bytes, before anything is written. Room that
 // goes unused is never touched, so it costs less than growing by copies.
 func (w *Writer) Reserve(size int) { w.out = *bytes.NewBuffer(make([]byte, 0, min(size, w.maxBytes))) }
 
@@ -207,7 +208,7 @@ func (w *Writer) block(indent, text string, item bool) {
 			w.write(`\`)
 			line = trimmed
 		}
-		w.write(line)
+		w.write(tighten(line))
 		w.write("\n")
 	}
 	if !item {
@@ -266,58 +267,4 @@ func (w *Writer) StopShort(reason string) {
 
 func looksLikeHeading(line string) bool {
 	return strings.HasPrefix(line, "--- ") || line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
-}
-
-func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
-
-func oneLine(s string) string { return strings.Join(strings.Fields(clean(s)), " ") }
-
-// joinLines puts sep in place of each run of line breaks.
-func joinLines(s, sep string) string {
-	if s = strings.TrimSpace(clean(s)); !strings.Contains(s, "\n") {
-		return s
-	}
-	var joined strings.Builder
-	for line := range strings.Lines(s) {
-		if line = strings.TrimSpace(line); line != "" {
-			joined.WriteString(sep)
-			joined.WriteString(line)
-		}
-	}
-	return joined.String()[len(sep):]
-}
-
-// clean makes s valid UTF-8, with no control codes and one kind of line break.
-func clean(s string) string {
-	const softHyphen = '\u00AD'
-	if isClean(s) {
-		return s
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r >= ' ' && r <= '~', r == '\t':
-			return r
-		case r >= '\n' && r <= '\r', r == '\u0085', r == '\u2028', r == '\u2029':
-			return '\n'
-		case unicode.IsControl(r), r == softHyphen:
-			return -1
-		}
-		return r
-	}, s)
-}
-
-// isClean is a quick test, which nearly all text passes.
-func isClean(s string) bool {
-	for i := 0; i < len(s); i++ {
-		switch b := s[i]; {
-		case b-' ' <= '~'-' ':
-			i += ascii.Printable(s[i+1:])
-		case b == '\n':
-		case b < utf8.RuneSelf, b == 0xC2: // control codes and the soft hyphen
-			return false
-		case b == 0xE2 && (strings.HasPrefix(s[i:], "\u2028") || strings.HasPrefix(s[i:], "\u2029")):
-			return false
-		}
-	}
-	return utf8.ValidString(s)
 }

@@ -63,9 +63,9 @@ func readings() []reading {
 			"[← and ↑ mark a cell merged with the cell to its left or above.]\n\nAfter",
 	}, {
 		name: "notes and margins",
-		body: `{\header Top\par}{\footer Page \chpgn}{\headerf Top}a{\super\chftn{\footnote\chftn Foot}}{\*\footnote\ftnalt End}` +
+		body: `{\header Top\par}{\footer Draft \chpgn}{\headerf Top}a{\super\chftn{\footnote\chftn Foot}}{\*\footnote\ftnalt End}` +
 			`{\*\atnid A}{\*\atnauthor Ann}\chatn{\*\annotation Why?}\par`,
-		text: "Header: Top\n\na[^1][^end1][^comment1]\n\n[^1]: Foot\n[^end1]: End\n[^comment1]: Ann: Why?\n\nFooter: Page #",
+		text: "Header: Top\n\na[^1][^end1][^comment1]\n\n[^1]: Foot\n[^end1]: End\n[^comment1]: Ann: Why?\n\nFooter: Draft #",
 	}, {
 		name: "fields",
 		body: `{\field{\*\fldinst{HYPERLINK "https://example.com"}}{\fldrslt\plain site}} {\field{\*\fldinst SYMBOL 179 \\f "Symbol"}{\fldrslt}} ` +

@@ -15,7 +15,7 @@ func (r *reader) slides(x *xmlwalk.Walker) {
 		case "page":
 			footer := footers[x.Attr("use-footer-name")]
 			r.slide(x)
-			r.w.Paragraph(footer)
+			r.w.Running(markdown.SlideFooter, footer)
 		}
 	}
 }
@@ -28,6 +28,9 @@ func (r *reader) slide(x *xmlwalk.Walker) {
 		switch {
 		case x.Attr("class") == "title":
 			r.w.Heading(1, r.w.Flatten(func() { r.block(x, name) }))
+		case x.Attr("class") == "footer":
+			footer := r.w.Flatten(func() { r.block(x, name) })
+			rest = append(rest, markdown.Placed{Fragment: r.w.SetAside(func() { r.w.Running(markdown.SlideFooter, footer) })})
 		case name == "notes":
 			rest = append(rest, markdown.Placed{Fragment: r.w.SetAside(func() { r.w.Labelled(markdown.SpeakerNotes, r.flatten(x)) })})
 		default:

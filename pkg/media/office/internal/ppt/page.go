@@ -84,8 +84,7 @@ func (d *deck) writeSlide(p *page) {
 		case isTitle:
 			d.w.Place(blocks)
 		case placeholder(s) == footerPlaceholder:
-			footer = ""
-			fallthrough
+			footer = d.w.Flatten(func() { d.w.Place(blocks) })
 		case placeholder(s) != numberPlaceholder:
 			rest = append(rest, markdown.Placed{Fragment: blocks, Box: place(s)})
 		}
@@ -94,7 +93,7 @@ func (d *deck) writeSlide(p *page) {
 	for _, t := range p.outline {
 		p.writeText(t, false)
 	}
-	d.w.Paragraph(footer)
+	d.w.Running(markdown.SlideFooter, footer)
 	if notes := d.notes[atom.U32(16)]; notes != nil {
 		delete(d.notes, notes.id)
 		notes.writeNotes()

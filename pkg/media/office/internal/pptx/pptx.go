@@ -60,12 +60,17 @@ func shapes(x *xmlwalk.Walker) iter.Seq[string] {
 func (d *deck) writeSlide(x *xmlwalk.Walker, slide *ooxml.Part) {
 	d.w.Slide(!x.Bool("show", true))
 	var rest []markdown.Placed
+	var footer, date markdown.Fragment
 	for range shapes(x) {
 		shape := ooxml.Drawing{Part: slide, Writer: d.w, Bulleted: true}
 		blocks := d.w.SetAside(func() { shape.Read(x) })
 		switch role := shape.Placeholder(); {
 		case role.IsTitle():
 			d.w.Place(blocks)
+		case role.Type == "ftr" && footer.IsEmpty():
+			footer = blocks
+		case role.Type == "dt" && date.IsEmpty():
+			date = blocks
 		case role.Type != "sldNum" && !blocks.IsEmpty():
 			box := shape.Box()
 			if box == (markdown.Box{}) && role.Type != "" {
@@ -75,6 +80,8 @@ func (d *deck) writeSlide(x *xmlwalk.Walker, slide *ooxml.Part) {
 		}
 	}
 	d.w.Arrange(rest)
+	d.w.Running(markdown.SlideFooter, d.w.Flatten(func() { d.w.Place(footer) }))
+	d.w.Running(markdown.SlideDate, d.w.Flatten(func() { d.w.Place(date) }))
 }
 
 func (d *deck) writeNotes(x *xmlwalk.Walker, page *ooxml.Part) {
