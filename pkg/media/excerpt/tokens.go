@@ -26,20 +26,22 @@ const token = 100
 func tokenCost(last, r rune) int {
 	switch {
 	case isLetter(r):
-		return letterCost(last, r)
+		return letterCost(last, r) + splitCost(last, r)
 	case r >= utf8.RuneSelf:
 		return foreignCost(last, r)
 	case r == ' ' && last == ' ':
 		return 9
 	case r == ' ' && isLetter(last) && strings.ContainsRune("aiou", lower(last)):
-		return 75 // few English words end so
+		return 75 + splitCost(last, r) // few English words end in these letters
 	case r == ' ':
 		return 0
 	case '0' <= r && r <= '9' && last == ' ':
 		return 2 * token // a space joins a word, but never a number
 	case '0' <= r && r <= '9':
 		return token // Qwen and Gemma take digits one at a time
-	case r == last && r >= '\t':
+	case r == '\t':
+		return token // two tabs before a table's cell are two tokens
+	case r == last && r > '\t':
 		return token / 2 // a rule, or indentation
 	}
 	return token
@@ -57,6 +59,20 @@ func letterCost(last, r rune) int {
 		return 40
 	}
 	return 8
+}
+
+// splitPairs are rare in English, and common in the languages whose words
+// tokenizers split most finely, such as Dutch, Latin and Quechua.
+var splitPairs = [...]string{
+	'a': "aehjmq", 'b': "h", 'e': "jo", 'g': "t", 'h': "p", 'i': "jqy ", 'j': "ei", 'k': "kou", 'n': "qr",
+	'o': "q", 'p': "kw", 'r': "b", 's': "q", 't': "p", 'u': "eiu", 'y': "ao", 'z': "",
+}
+
+func splitCost(last, r rune) int {
+	if isLetter(last) && strings.ContainsRune(splitPairs[lower(last)], lower(r)) {
+		return 80
+	}
+	return 0
 }
 
 // commonAfter lists the 150 commonest pairs of letters in English.
@@ -92,6 +108,8 @@ func scriptCost(r rune) (cost int, known bool) {
 	switch {
 	case r >= firstHan && r <= lastHan:
 		return hanCost(r), true
+	case r == 'ъ': // rare in Russian, and in every few words of the Caucasus
+		return 190, true
 	case r >= 'а' && r <= 'я':
 		return 82, true
 	case r >= 'А' && r <= 'Я':

@@ -29,6 +29,8 @@ func TestTokensErrHighInEveryScriptAndCase(t *testing.T) {
 	for language, text := range map[string]string{
 		"English":    "The harbour stays open through the winter while the old bridge is being repaired.",
 		"German":     "Der Hafen bleibt den ganzen Winter geöffnet, während die alte Brücke instand gesetzt wird.",
+		"Dutch":      "Zij krijgen bij hun vrijlating een eerlijke, onpartijdige behandeling, zonder onderscheid naar afkomst.",
+		"a table":    strings.Repeat("1\t\t2\t\t3\n", 9),
 		"Italian":    "Il porto resterà aperto per tutto l'inverno, mentre si ripara il vecchio ponte.",
 		"Polish":     "Port pozostanie otwarty przez całą zimę, dopóki stary most nie zostanie naprawiony.",
 		"Swahili":    "Bandari itabaki wazi wakati wote wa baridi huku daraja la zamani likirekebishwa.",
