@@ -15,7 +15,7 @@ type layer struct {
 	// across and down are its samples for each pixel of the image.
 	across, down float64
 	channels     int
-	// chroma is scaled to half the size of a view.
+	// chroma says that the layer is scaled to half the size of a view.
 	chroma bool
 }
 

@@ -3,7 +3,7 @@ package picture
 import "github.com/attache/attache/pkg/media/picture/internal/pixel"
 
 // The grounds that transparency is replaced with. Black is still visible on
-// the dark one, for a picture that has some as well as white.
+// the dark ground, for a picture that has both black and white in it.
 const (
 	white = 0xff
 	dark  = 0x40
@@ -15,7 +15,7 @@ const (
 	// A pixel that is closer to the ground than this cannot be told from it.
 	leastContrast = 40
 
-	// Some rows speak for all, once they have shown enough strokes.
+	// Once there are enough strokes to judge by, only a sample of rows is surveyed.
 	sampledRows   = 128
 	enoughStrokes = 256
 )
@@ -23,7 +23,7 @@ const (
 // survey finds out whether white would hide a picture, as it would white
 // lettering. It looks at strokes, which are runs of visible pixels in a row. A
 // stroke is lost on a ground if none of its pixels stands out from it, so the
-// white of a window or a card does not count: it has its content on it.
+// white of a window or a card does not count, since its content stands out.
 type survey struct {
 	height, y                        int
 	strokes, lostOnWhite, lostOnDark int

@@ -27,7 +27,7 @@ func release(pictures ...raster) {
 	}
 }
 
-// turned makes the picture upright, and spoils r.
+// turned makes the picture upright, and overwrites r.
 func (r raster) turned(o orientation) raster {
 	for i, p := range r {
 		if o.mirror {
@@ -141,7 +141,8 @@ func convertRGB(p plane.Plane, t *colour.Transform) {
 
 // convertYCbCr converts colours at the resolution of chroma, which is all the
 // colour there is and a quarter of the work. Luma goes through the tone curve
-// at full resolution, and then follows what the colours did beyond that.
+// at full resolution. Any further change of brightness is added to it from the
+// converted colours.
 func (r raster) convertYCbCr(t *colour.Transform) {
 	luma, cb, cr := r[0], r[1], r[2]
 	c := canvasFor(r.size(), r.size())

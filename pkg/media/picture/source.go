@@ -26,8 +26,8 @@ type source struct {
 	mime string
 	// draw decodes the whole image. It can be called again.
 	draw func(*canvas) error
-	// bare returns the file that has been drawn without its metadata, or nil
-	// if providers would not take that.
+	// bare returns the file without its metadata, once it has been drawn. It
+	// returns nil if providers would not take that file.
 	bare func(keepProfile bool) []byte
 }
 
@@ -117,8 +117,8 @@ func (src *source) streamJPEG(data []byte) error {
 // blockSize chooses how many pixels of a JPEG block's 8 by 8 are decoded.
 //
 // Dropping frequencies makes lettering ring, and the resizer needs a margin to
-// smooth that away. Past 4 pixels decoding costs several times as much, so a
-// narrower margin will do to stay there, and none for chroma.
+// smooth that away. A block of over 4 pixels costs several times as much to
+// decode. To stay at 4, luma may have a narrower margin, and chroma none.
 func blockSize(views []view, l layer) (block image.Point) {
 	const margin, cheap = 1.6, 4
 	narrowMargin := 1.275 // Enough for a photograph of 12 megapixels.

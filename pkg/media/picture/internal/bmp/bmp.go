@@ -115,7 +115,7 @@ func (f *File) checkCoding(size uint64) error {
 	return errors.New("its depth or compression is invalid")
 }
 
-// readPalette is black where the file gives no colour, as in other viewers.
+// readPalette uses black where the file gives no colour, as other viewers do.
 func readPalette(table []byte, headerSize uint64) color.Palette {
 	entrySize := 4
 	if headerSize == coreSize {

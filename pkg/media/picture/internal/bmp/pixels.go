@@ -42,7 +42,7 @@ func (f *File) row(pix []byte, y int) []byte {
 	return pix[y*size : (y+1)*size]
 }
 
-// index returns palette index number x from packed ones.
+// index returns the palette index of pixel x, from a row of packed indices.
 func (f *File) index(packed []byte, x int) byte {
 	at := x * f.depth
 	return packed[at/8] << (at % 8) >> (8 - f.depth)

@@ -62,7 +62,7 @@ func colourants(primaries int) (columns [3][3]float64, wide bool) {
 }
 
 // toneCurve maps a sample to linear light. Browsers show the curves of BT.709,
-// BT.601 and BT.2020 as sRGB's, and so does this.
+// BT.601 and BT.2020 as sRGB's, and so does this function.
 func toneCurve(transfer int) (curve func(float64) float64, other bool) {
 	gamma := func(g float64) func(float64) float64 {
 		return func(v float64) float64 { return math.Pow(v, g) }

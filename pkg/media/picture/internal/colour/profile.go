@@ -71,7 +71,7 @@ func withProfile(data []byte, use func(profile) error) (err error) {
 	return use(profile{parsed})
 }
 
-// tagsFit checks the sizes that the library would allocate on trust.
+// tagsFit checks the sizes that the library would allocate without checking.
 func tagsFit(data []byte) bool {
 	const mostTags = 256 // Little CMS stops at 100.
 	count := uint64(binary.BigEndian.Uint32(data[profileHeaderSize:]))

@@ -27,7 +27,8 @@ func (b *block) flush(final bool) {
 }
 
 func (b *block) chooseCodes() *[tableSize]code {
-	// With a count for each place in a token, a grey pixel does not wait for itself.
+	// Each place in a token has counts of its own. With shared counts, the three
+	// equal bytes of a grey pixel would wait for each other.
 	var inA, inB, inC, counts [tableSize]uint32
 	for _, t := range b.tokens {
 		a, b, c, _ := t.parts()

@@ -29,7 +29,7 @@ type Writer struct {
 	block
 	// window ends with the latest row, after all that came before it or at least a lap.
 	window []byte
-	// words leads to long matches, and pixels to those of one pixel.
+	// words finds long matches, and pixels finds matches of one pixel.
 	words, pixels places
 }
 

@@ -38,8 +38,8 @@ const (
 		000000010111 000000011100 000000011101 000000011110 000000011111`
 )
 
-// The modes of table 4 of T.4. The seven vertical ones put a change from three
-// pixels left to three pixels right of the one above.
+// The modes of table 4 of T.4. The seven vertical modes put a change of colour
+// up to three pixels left or right of the change in the row above.
 const (
 	modeCodes = "0000010 000010 010 1 011 000011 0000011 0001 001"
 

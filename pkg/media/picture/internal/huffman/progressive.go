@@ -38,15 +38,15 @@ func (r *Reader) RefineDC(units []Unit, mcus, shift int) error {
 	return nil
 }
 
-// FirstAC decodes the high bits of a band, for one block for each of nonzero.
-// There it marks the coefficients that are not zero, whether they are kept or
-// not, because the meaning of later scans depends on it.
+// FirstAC decodes the high bits of a band, for as many blocks as nonzero has
+// masks. A block's mask marks its coefficients that are not zero, kept or not,
+// because the meaning of later scans depends on them.
 func (r *Reader) FirstAC(u *Unit, nonzero []uint64, band Band) error {
 	r.checkBand(u, len(nonzero), band)
 	return r.verdict(firstAC(r, u, nonzero, band))
 }
 
-// RefineAC decodes one more bit of a band, for one block for each of nonzero.
+// RefineAC decodes one more bit of a band, for as many blocks as nonzero has masks.
 func (r *Reader) RefineAC(u *Unit, nonzero []uint64, band Band) error {
 	r.checkBand(u, len(nonzero), band)
 	return r.verdict(refineAC(r, u, nonzero, band))
@@ -89,7 +89,7 @@ func firstACGo(r *Reader, u *Unit, nonzero []uint64, band Band) (valid bool) {
 }
 
 // In a refining scan, symbols place the coefficients that become nonzero, and
-// their runs count only those that are still zero. Each that was nonzero
+// their runs count only those that are still zero. A coefficient that is nonzero
 // already gets a correction bit, after the symbol whose run passes it.
 func refineACGo(r *Reader, u *Unit, nonzero []uint64, band Band) (valid bool) {
 	for i := range nonzero {
@@ -127,8 +127,8 @@ func refineACGo(r *Reader, u *Unit, nonzero []uint64, band Band) (valid bool) {
 	return true
 }
 
-// correct moves coefficients away from zero. There is one bit of corrections
-// for each of old, and the lowest is for the last.
+// correct moves coefficients away from zero. Corrections has one bit for each
+// coefficient that old marks, and its lowest bit is for the last of them.
 func (l *Layout) correct(block []int16, old, corrections uint64, by int16) {
 	for kept := old & l.kept; kept != 0; kept &= kept - 1 {
 		k := bits.TrailingZeros64(kept)
@@ -156,7 +156,7 @@ func (r *Reader) appendBits(v uint64, n int) uint64 {
 	return v
 }
 
-// endBand counts a block off, and reports whether its data was all there.
+// endBand counts a block as done, and reports whether its data was all there.
 func (r *Reader) endBand() bool {
 	r.emptyBands = max(r.emptyBands-1, 0)
 	return r.pos <= r.end

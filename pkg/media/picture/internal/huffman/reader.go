@@ -50,7 +50,7 @@ func (r *Reader) Load(file []byte) (rest []byte) {
 			data, file = append(data, file[:n]...), file[n:]
 			break
 		}
-		data, file = append(data, file[:n+1]...), file[n+2:] // The zero says that it is no marker.
+		data, file = append(data, file[:n+1]...), file[n+2:] // A zero after 0xff says that it is not a marker.
 	}
 	*r = Reader{data: data[:len(data)+padding], end: 8 * len(data)}
 	clear(r.data[len(data):])

@@ -1,9 +1,8 @@
 // Package huffman decodes the entropy-coded data of JPEG, sequential and
 // progressive, and holds the code tables that an encoder shares.
 //
-// Decoding is a chain in which each look-up waits for the last, so the way to
-// speed is fewer links: one look-up yields a symbol with its value, and where
-// they are short, two.
+// Each look-up has to wait for the one before it, so speed comes from needing
+// fewer. One look-up yields a symbol with its value, or two if they are short.
 package huffman
 
 import (

@@ -49,7 +49,7 @@ func parseFrame(s jfif.Segment) (frame, error) {
 			return frame{}, errFrame
 		}
 		if s.Body[5] == 1 {
-			c.across, c.down = 1, 1 // There is nothing for it to be finer than.
+			c.across, c.down = 1, 1 // Sampling is relative, so it means nothing for a lone component.
 		}
 		f.components = append(f.components, c)
 		f.mostAcross, f.mostDown = max(f.mostAcross, c.across), max(f.mostDown, c.down)

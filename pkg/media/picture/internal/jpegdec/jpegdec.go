@@ -16,7 +16,7 @@ import (
 	"github.com/attache/attache/pkg/media/picture/internal/jfif"
 )
 
-// These are over ten times what encoders write. Each scan costs a pass over the
+// These limits are over ten times what encoders write. Each scan costs a pass over the
 // image, however few bytes it has.
 const (
 	maxScans  = 128
@@ -77,7 +77,7 @@ func (img *Image) Decode(outputs []Output) error {
 	defer d.reader.Release()
 	pieces, err := d.readSegments(img.data)
 	if errors.Is(err, io.ErrUnexpectedEOF) && d.streamed {
-		// Some cameras leave out the end marker. After a single scan it proves nothing.
+		// Some cameras leave out the end marker. The one scan was whole, so nothing is lost.
 		return nil
 	}
 	if err == nil && !d.streamed {

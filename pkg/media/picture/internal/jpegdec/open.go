@@ -74,8 +74,8 @@ func (a *annotations) profile() (icc []byte) {
 	return icc
 }
 
-// transformed weighs the signs of luma and chroma in the order that libjpeg
-// does, and tells if they disagree.
+// transformed decides whether the components are luma and chroma, from the
+// same hints as libjpeg and in its order. It also tells if the hints disagree.
 func (a *annotations) transformed(components []sampling) (yCbCr, ambiguous bool) {
 	adobeSaysYCbCr := a.adobe != nil && a.adobe[adobeSize-1] != 0
 	if len(components) != 3 {

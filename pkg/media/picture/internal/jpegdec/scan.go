@@ -64,7 +64,8 @@ func (d *decoder) readScan(header, data []byte) (rest []byte, err error) {
 	return rest, d.finishInterval(s)
 }
 
-// explain tells data that ends early at a marker from a file that is cut short.
+// explain gives data that ends early, at a marker, another error than a file
+// that is cut short.
 func explain(err error, rest []byte) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) && len(rest) >= 2 {
 		return errors.New("part of its compressed data is missing")

@@ -48,7 +48,7 @@ func (s *scan) readBand(tail []byte, alone bool) (valid bool) {
 	return (isDC || isAC) && b.Shift <= 13 && (!s.refines || b.Shift == lastShift-1)
 }
 
-// join adds a component to a scan. Some encoders give two of them the same id.
+// join adds a component to a scan. Some encoders give two components the same id.
 func (d *decoder) join(s *scan, id byte) (*component, error) {
 	for i := range d.planes {
 		c := &d.planes[i]

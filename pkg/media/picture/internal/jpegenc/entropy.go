@@ -111,7 +111,7 @@ func encodeGo(c *coder, w *bitWriter, blocks []dct.Block) {
 }
 
 // magnitude splits a coefficient into its number of bits and those bits, which
-// for a negative one are the complement.
+// for a negative coefficient are the complement.
 func magnitude(coef int16) (size int, value uint32) {
 	v, sign := int32(coef), int32(coef>>15)
 	size = bits.Len32(uint32((v + sign) ^ sign))

@@ -1,5 +1,5 @@
 // Package pngdec decodes a PNG of any kind row by row, to 8 bits a sample. It
-// holds the image only if that is interlaced.
+// holds an image in memory only if the image is interlaced.
 package pngdec
 
 import (

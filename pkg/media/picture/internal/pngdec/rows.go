@@ -41,8 +41,8 @@ func (img *Image) Whole() (image.Image, error) {
 	})
 }
 
-// readInterlaced gathers the seven passes of Adam7. The last holds the odd rows
-// whole, so only the even ones are kept.
+// readInterlaced gathers the seven passes of Adam7. The last pass holds the odd
+// rows whole, so only the even rows are kept.
 func (img *Image) readInterlaced(z *inflate.Reader, writeRow func([]byte)) error {
 	n := img.Channels()
 	even := plane.New(img.width, (img.height+1)/2, n)
@@ -90,7 +90,7 @@ func (img *Image) readRows(z *inflate.Reader, width, height int, writeRow func([
 	if width == 0 {
 		return nil
 	}
-	// Filters take a byte of several small pixels for one.
+	// Where a byte holds several pixels, the filters treat it as one pixel.
 	bits := img.samples * img.depth
 	rows := filteredRows{z, (width*bits + 7) / 8, (bits + 7) / 8}
 	convert, unfilter := img.converter(width), rows.unfilterEach

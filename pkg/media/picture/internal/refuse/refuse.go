@@ -1,4 +1,4 @@
-// Package refuse words what is wrong with an image for the person who attached it.
+// Package refuse tells the person who attached an image what is wrong with it.
 package refuse
 
 import (
@@ -8,14 +8,15 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// ErrBlank is for compressed data with a stretch of zeros in it, as a download
-// has that was given its full size and never finished.
+// ErrBlank is for compressed data with a stretch of zeros in it. A download
+// that was given its full size and never finished looks like that.
 var ErrBlank = errors.New("a part of it is blank")
 
 // ErrNoDecoder marks a failure to start a decoder, which is no fault of the file.
 var ErrNoDecoder = errors.New("the decoder did not start")
 
-// Damaged turns a decoder's verdict into a refusal, unless it is one, or nil.
+// Damaged turns a decoder's error into a refusal. It leaves nil, a refusal and
+// ErrNoDecoder as they are.
 func Damaged(err error) error {
 	switch refusal, isRefusal := errors.AsType[*media.Refusal](err); {
 	case err == nil, errors.Is(err, ErrNoDecoder):

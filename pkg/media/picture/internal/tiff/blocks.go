@@ -11,7 +11,7 @@ type block struct {
 	data []byte
 	// bounds can reach past the image's right and bottom edges.
 	bounds image.Rectangle
-	// It holds this many samples of each pixel, starting from sample first.
+	// The block holds this many samples of each pixel, starting from sample first.
 	first, samples int
 }
 
@@ -22,7 +22,7 @@ func (f *File) blocks() ([]block, error) {
 	if offsets == nil {
 		offsets, sizes = f.dir.Ints(tagStripOffsets), f.dir.Ints(tagStripSizes)
 	}
-	// Tiles that dwarf the image would be work that its size does not account for.
+	// Tiles far larger than the image would cost work that the limit on pixels misses.
 	const anyTile = 2048
 	if size.X == 0 || size.Y == 0 || size.X > max(2*f.Width, anyTile) || size.Y > max(2*f.Height, anyTile) {
 		return nil, errors.New("the size of its tiles is invalid")

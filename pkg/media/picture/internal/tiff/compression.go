@@ -63,7 +63,7 @@ func (f *File) decompress(b block) (io.Reader, error) {
 	case packBits:
 		return &packBitsReader{packed: data}, nil
 	case zstandard:
-		// With a concurrency of one it starts no goroutine, and needs no closing.
+		// With a concurrency of one, the decoder starts no goroutine, and needs no closing.
 		return zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 	}
 	return nil, refuse.Rare("TIFF", fmt.Sprintf("a rare compression (scheme %d)", f.compression))

@@ -47,7 +47,7 @@ func (f *File) Decode() (image.Image, error) {
 }
 
 // allocate gives a channel to each colour sample, and then to alpha if there
-// is any. They lie in the memory of the image that they will become.
+// is any. The channels share their memory with the finished image.
 func (f *File) allocate() []channel {
 	step := 4
 	if f.colours == 1 && f.alpha == 0 {
@@ -135,7 +135,7 @@ func (f *File) store(channels []channel, index, pixel int, samples []uint16, ste
 	}
 }
 
-// assemble gives the channels their meaning.
+// assemble turns the channels into an image, by the file's colour model.
 func (f *File) assemble(channels []channel) (image.Image, error) {
 	bounds, pix := image.Rect(0, 0, f.Width, f.Height), channels[0].pix
 	if f.photometric == whiteIsZero {

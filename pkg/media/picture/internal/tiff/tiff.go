@@ -153,7 +153,7 @@ func (f *File) readColours() error {
 		return refuse.Rare("TIFF", fmt.Sprintf("a rare colour model (photometric interpretation %d)", f.photometric))
 	}
 	if f.samples > f.colours {
-		// An extra sample that is declared as neither is a selection or a spot colour.
+		// An extra sample that is not declared as alpha is a selection or a spot colour.
 		f.alpha = min(f.dir.Int(tagExtraSamples, straightAlpha), straightAlpha)
 	}
 	return nil
