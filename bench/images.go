@@ -43,31 +43,37 @@ func (b *bench) imageSpeed() {
 		"File", "Warm sharp / a batch", "A process a file, both sides", "Warm sharp / a process a file")
 	peer := b.startPeer()
 	defer peer.stop()
+	var screenshots [3][]float64
 	measure := func(paths []string) (columns [3][]float64) {
 		for _, path := range paths {
 			d, cells := b.duel(peer, path, rounds, batch), []string{filepath.Base(path)}
 			for i, pair := range [][2]cost{{d.peerWarm, d.batched}, {d.peerCold, d.alone}, {d.peerWarm, d.alone}} {
 				cells = append(cells, versus(pair[0].CPU, pair[1].CPU))
 				columns[i] = append(columns[i], ratio(pair[0].CPU, pair[1].CPU))
+				if filepath.Ext(path) == ".png" {
+					screenshots[i] = append(screenshots[i], ratio(pair[0].CPU, pair[1].CPU))
+				}
 			}
 			row(cells...)
 		}
 		return columns
 	}
+	onAverage := [3]float64{3, 3, 2}
 	if corpus := b.corpusImages(); corpus != nil {
 		columns := measure(corpus)
-		summarise("**Corpus, geometric mean**", columns, geometricMean, 2)
-		summarise("**Corpus, worst file**", columns, slices.Min, 1.3)
+		summarise("**Corpus, geometric mean**", columns, geometricMean, onAverage)
+		summarise("**Corpus, worst file**", columns, slices.Min, [3]float64{1.3, 1.3, 1.3})
 	}
-	summarise("**Generated, geometric mean**", measure(b.generatedImages()), geometricMean, 2)
+	summarise("**Generated, geometric mean**", measure(b.generatedImages()), geometricMean, onAverage)
+	summarise("**Worst screenshot (PNG) above**", screenshots, slices.Min, [3]float64{2, 2, 1.3})
 	measure(b.smallImages())
 }
 
-func summarise(title string, columns [3][]float64, reduce func([]float64) float64, target float64) {
+func summarise(title string, columns [3][]float64, reduce func([]float64) float64, targets [3]float64) {
 	cells := []string{title}
-	for _, ratios := range columns {
+	for i, ratios := range columns {
 		r := reduce(ratios)
-		cells = append(cells, times(r)+"; "+atLeast(r, target))
+		cells = append(cells, times(r)+"; "+atLeast(r, targets[i]))
 	}
 	row(cells...)
 }
