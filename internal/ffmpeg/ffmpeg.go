@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
@@ -104,14 +105,24 @@ func (r *Recording) run(ctx context.Context, out io.Writer, input []string, outp
 		return watched.err
 	case !errors.Is(err, engine.ErrGaveUp):
 		return err
+	case wasInterrupted(err, log):
+		return errors.New("run ffmpeg: a signal stopped it")
 	}
 	// Another build, or another try, may do better with the same file.
 	notTheFile := regexp.MustCompile(`(?i)unknown (encoder|input format)|unrecognized option|no such filter|decod(er|ing).*(not|no decoder) found|` +
-		`resource temporarily unavailable|permission denied|no such file|received signal`)
+		`resource temporarily unavailable|permission denied|no such file`)
 	if unknownToAll := regexp.MustCompile(`(codec|for:) none`); notTheFile.Match(log) && !unknownToAll.Match(log) {
 		return fmt.Errorf("%w: this FFmpeg lacks a codec or an option, or could not run", err)
 	}
 	return media.Refuse(media.Corrupt, "FFmpeg cannot decode it: it is damaged, protected or too large")
+}
+
+// wasInterrupted recognises SIGTERM and SIGINT, which FFmpeg catches before it exits
+// with 255. Newer versions also exit with 255 for EPERM, the error that some of
+// their demuxers give for a damaged file.
+func wasInterrupted(err error, log []byte) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 255 && !bytes.Contains(log, []byte("Operation not permitted"))
 }
 
 func (r *Recording) arguments(input, output []string) []string {

@@ -5,7 +5,11 @@ import (
 	"errors"
 	"image"
 	"os"
+	"os/exec"
+	"strconv"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -152,5 +156,34 @@ func TestAFaultOfTheWriterIsNotTheFiles(t *testing.T) {
 	closed.Close()
 	if err := r.Samples(t.Context(), media.Span{}, closed); !errors.Is(err, os.ErrClosed) {
 		t.Errorf("got %v", err)
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+// A service manager that stops the server signals each of its processes.
+func TestASignalIsNotTheFilesFault(t *testing.T) {
+	if _, err := exec.LookPath("pgrep"); err != nil {
+		t.Skip("pgrep is not installed")
+	}
+	r, err := open(t, ffmpegtest.Make(t, "a.wav", "-f lavfi -i sine=d=60"), "audio/wav")
+	must(t, err)
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
+		// FFmpeg is still running at its first write, since the rest does not fit the pipe.
+		stop := sync.OnceValue(func() error {
+			child, _ := exec.Command("pgrep", "-P", strconv.Itoa(os.Getpid()), "ffmpeg").Output()
+			pid, err := strconv.Atoi(strings.TrimSpace(string(child)))
+			if err != nil {
+				return err
+			}
+			return syscall.Kill(pid, signal)
+		})
+		err := r.Samples(t.Context(), media.Span{}, writerFunc(func(p []byte) (int, error) { return len(p), stop() }))
+		must(t, stop())
+		if _, refused := errors.AsType[*media.Refusal](err); refused || err == nil {
+			t.Errorf("after the signal %q, got %v", signal, err)
+		}
 	}
 }
