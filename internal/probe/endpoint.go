@@ -94,6 +94,8 @@ func (e Endpoint) authorize(h http.Header, t profile.Target) {
 type reply struct {
 	tokens  int64
 	refusal string
+	// doubtful marks a refusal with the status 500, which a brief outage gives too.
+	doubtful bool
 }
 
 // post returns an error for a failure that is unrelated to the request's content, such as a wrong key.
@@ -128,7 +130,7 @@ func (e Endpoint) post(ctx context.Context, t profile.Target, path string, body 
 		return countOf(data, said)
 	// Ollama and llama.cpp answer 500 to content that they cannot take.
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity, http.StatusInternalServerError:
-		return reply{refusal: said}, nil
+		return reply{refusal: said, doubtful: res.StatusCode == http.StatusInternalServerError}, nil
 	}
 	return reply{}, fmt.Errorf("the server answered %s", said)
 }

@@ -137,5 +137,9 @@ func (p *Probe) send(ctx context.Context, s sample) (reply, error) {
 		return reply{}, err
 	}
 	path, body := envelope(p.Target, messages, p.contextTokens())
-	return p.Endpoint.post(ctx, p.Target, path, body)
+	r, err := p.Endpoint.post(ctx, p.Target, path, body)
+	if r.doubtful {
+		return p.Endpoint.post(ctx, p.Target, path, body)
+	}
+	return r, err
 }

@@ -1,6 +1,7 @@
 package probe_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -77,6 +78,25 @@ func TestTheRuleCorrectsWhatDidNotHold(t *testing.T) {
 		}
 		if again, err := run(t, model, rule, serve); again != "" || err != nil {
 			t.Errorf("%s with %s still needs %s: %v", model, rule, again, err)
+		}
+	}
+}
+
+func TestOnlyA500ThatRepeatsIsAFinding(t *testing.T) {
+	serve := stingy("/messages", "X-Api-Key", `{"usage":{"input_tokens":%d}}`)
+	for failures, wantBlind := range map[int]bool{1: false, 100: true} {
+		rule, err := run(t, "anthropic/claude-haiku-4-5", "", func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			if failures > 0 && bytes.Contains(body, []byte("image/png")) {
+				failures--
+				http.Error(w, "oops", http.StatusInternalServerError)
+				return
+			}
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			serve(w, r)
+		})
+		if err != nil || strings.Contains(rule, `"vision":false`) != wantBlind {
+			t.Errorf("got %s and %v, want no vision: %v", rule, err, wantBlind)
 		}
 	}
 }
