@@ -127,6 +127,17 @@ func createIsRepeatable(t *testing.T, target Target) {
 	equal(t, "the repeat's id", user.Create(req).ID, user.Create(req).ID)
 	req.Size++
 	user.Call("POST", "/v1/attachments", req).Problem(http.StatusUnprocessableEntity, wire.CodeInvalidRequest)
+
+	// An edited file may keep its name and size, both before and after the first is ready.
+	hash := func(text string) string { return media.NewObject([]byte(text), "").SHA256 }
+	req = wire.CreateRequest{Name: "b.txt", Size: 1, SHA256: hash("1"), RequestID: "fedcba9876543210"}
+	first, edited := user.Create(req), req
+	edited.SHA256 = hash("2")
+	user.Call("POST", "/v1/attachments", edited).Problem(http.StatusUnprocessableEntity, wire.CodeInvalidRequest)
+	user.Put(first, []byte("1"))
+	user.Wait(first.ID)
+	user.Call("POST", "/v1/attachments", edited).Problem(http.StatusUnprocessableEntity, wire.CodeInvalidRequest)
+	equal(t, "the repeat's id", user.Create(req).ID, first.ID)
 }
 
 func namesStayText(t *testing.T, target Target) {

@@ -73,7 +73,7 @@ func (tx *Tx) Create(n NewFile, judge Judge) (*File, error) {
 		return nil, ErrConversationDeleted
 	}
 	if earlier := tx.earlier(f.RequestKey); earlier != nil {
-		if earlier.Name != n.Name || earlier.Size != n.Size || tx.File(earlier.ID, n.Conversation) == nil {
+		if !earlier.matches(n) || tx.File(earlier.ID, n.Conversation) == nil {
 			return nil, ErrRequestReused
 		}
 		tx.renew(earlier)
@@ -111,6 +111,18 @@ func (tx *Tx) Create(n NewFile, judge Judge) (*File, error) {
 	}
 	tx.put(fileKey(f.ID), f)
 	return f, nil
+}
+
+// matches reports whether a repeated create describes the same file. The hashes
+// are compared only if both are known.
+func (f *File) matches(n NewFile) bool {
+	var sha string
+	if f.Content != nil {
+		sha = f.Content.SHA256
+	} else if f.Pending != nil {
+		sha = f.Pending.SHA256
+	}
+	return f.Name == n.Name && f.Size == n.Size && (sha == "" || n.SHA256 == "" || sha == n.SHA256)
 }
 
 // earlier finds the file that an earlier try of the same create made.
