@@ -47,6 +47,9 @@ func rereadable(r io.Reader) (*io.SectionReader, bool) {
 		return nil, false // a pipe
 	}
 	end, err := file.Seek(0, io.SeekEnd)
+	if err == nil {
+		_, err = file.Seek(start, io.SeekStart) // for the call that resumes a failed upload
+	}
 	return io.NewSectionReader(file, start, end-start), err == nil
 }
 

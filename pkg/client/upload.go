@@ -52,7 +52,8 @@ const largestPlain = 32_000_000
 // After any other error, call it again with the same file and options: it resumes from the
 // bytes that have arrived, and stores nothing twice.
 //
-// A reader that cannot seek is first copied to a temporary file.
+// A file, or any other io.ReaderAt that can seek, keeps its position. Any other
+// reader is consumed, and is first copied to a temporary file.
 func (c *Client) Upload(ctx context.Context, name string, r io.Reader, options UploadOptions) (wire.Attachment, error) {
 	content, err := openContent(ctx, r)
 	if err != nil {

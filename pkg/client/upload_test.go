@@ -111,10 +111,11 @@ func TestAnOutageAfterArrivalLosesNothingAndStoresNothingTwice(t *testing.T) {
 			for sort, faults := range faults {
 				n.spoil(sort, faults...)
 			}
-			if _, err := c.Upload(t.Context(), "a.txt", strings.NewReader("kept"), options); err == nil {
+			same := strings.NewReader("kept")
+			if _, err := c.Upload(t.Context(), "a.txt", same, options); err == nil {
 				t.Fatal("the outage was not felt")
 			}
-			file := must(c.Upload(t.Context(), "a.txt", strings.NewReader("kept"), options))(t)
+			file := must(c.Upload(t.Context(), "a.txt", same, options))(t)
 			if files := must(c.List(t.Context(), "c"))(t); len(files) != 1 || file.Status != wire.Ready {
 				t.Errorf("the conversation has %+v", files)
 			}
