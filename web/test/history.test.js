@@ -275,6 +275,12 @@ for (const [model, fields] of INLINE) {
   });
 }
 
+test("an inline file may have a title of null, as Anthropic's SDK allows", async () => {
+  const document = { type: "document", source, title: null };
+  const { expansion } = await user.messages([{ role: "user", content: [document] }], claude);
+  assert.equal(expansion.items[0].as, "native");
+});
+
 test("inline files go once, keep their place, and are a note if they are refused", async (t) => {
   const relay = await startRelay(t, service);
   const marker = { cache_control: { type: "ephemeral" } };

@@ -16,9 +16,10 @@ const UPLOADS_AT_ONCE = 3;
 /**
  * @param {Uint8Array<ArrayBuffer> | string} data Bytes, or their base64.
  * @param {string} [mediaType]
- * @param {string} [name]
+ * @param {string | null} [title]
  */
-export function fileOf(data, mediaType = "", name = "file") {
+export function fileOf(data, mediaType = "", title) {
+  const name = title || "file";
   const [, form] = mediaType.match(/\/([a-z\d]+)$/) ?? [];
   const extension = form && !name.includes(".") ? `.${form === "plain" ? "txt" : form}` : "";
   const bytes = typeof data === "string" ? Buffer.from(data, "base64") : data;
