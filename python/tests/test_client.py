@@ -5,7 +5,7 @@ import inspect
 import json
 
 import pytest
-from support import CLAUDE, JPEG, PHOTO, THINKING, holds_media
+from support import CLAUDE, JPEG, PHOTO, REPORT, THINKING, holds_media
 
 from attache import AsyncAttache, AsyncUser, Attache, AttacheError, User, _api
 
@@ -104,6 +104,21 @@ def test_a_large_upload_goes_on_from_what_has_arrived(user, relay):
     record = user.upload(large, "large.bin", on_progress=lambda loaded, _: progress.append(loaded))
     assert (record["id"], record["sha256"]) == (failure.value.id, hashlib.sha256(large).hexdigest())
     assert progress[0] > 1_000_000
+
+
+def test_a_large_file_that_the_user_has_is_not_sent_again(user, relay):
+    large = b"\0" * 33_000_000
+    user.upload(large, "large.bin")
+    puts = relay.count("PUT")
+    assert user.upload(large, "again.bin")["status"] == "ready"
+    assert relay.count("PUT") == puts
+
+
+def test_an_uploads_delivery_allows_for_the_fallbacks(user):
+    both = {"model": CLAUDE["model"], "fallbacks": ["ollama/llama3.1"]}
+    record = user.upload(REPORT, **both)
+    (item,) = user.expand([{"id": record["id"], "turn": 0}], conversation="c", **both)["items"]
+    assert record["delivery"]["as"] == item["as"] == "text"
 
 
 def test_downloads_are_cached_and_carry_no_key(user, relay):

@@ -93,7 +93,8 @@ class Transfer {
   /**
    * @param {Api} api
    * @param {Blob} file
-   * @param {{model?: string, resumable?: boolean}} body The request that creates the record.
+   * @param {{model?: string, fallbacks?: string[], resumable?: boolean}} body The request that
+   *   creates the record.
    * @param {UploadOptions} options
    */
   constructor(api, file, body, { signal, retries, onProgress }) {
@@ -205,7 +206,8 @@ class Transfer {
 
   /** @returns {Promise<Attachment>} */
   async #ready() {
-    const query = { wait: WAIT_SECONDS, model: this.#body.model };
+    const { model, fallbacks } = this.#body;
+    const query = { wait: WAIT_SECONDS, model, fallbacks: fallbacks?.join(",") };
     const call = { query, signal: this.#signal, retries: this.#retries };
     for (const began = Date.now(); Date.now() - began < PROCESSING_PATIENCE_MS; ) {
       const asked = Date.now();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash, randomBytes } from "node:crypto";
 import { test } from "node:test";
-import { text } from "./support/files.js";
+import { pdf, text } from "./support/files.js";
 import { first, startRelay, startService } from "./support/servers.js";
 
 const service = await startService();
@@ -18,6 +18,12 @@ test("five failed polls lose nothing", async (t) => {
   const relay = await startRelay(t, service, (call) => down(call) && Object.assign(call, outage));
   const record = await service.newUser(relay.url).upload(text("a.txt", "a"));
   assert.deepEqual([record.status, relay.calls.filter(isDelete)], ["ready", []]);
+});
+
+test("an upload's delivery allows for the fallbacks", async () => {
+  const both = { model: "anthropic/claude-sonnet-4-6", fallbacks: ["ollama/llama3.1"] };
+  const record = await service.newUser().upload(pdf("a.pdf", "One page"), both);
+  assert.equal(record.delivery.as, "text");
 });
 
 test("the gateway's throttle uses up no tries", async (t) => {

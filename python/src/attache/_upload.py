@@ -51,8 +51,9 @@ async def upload(
         sha256 = await api.runtime.compute(source.sha256)
         identity = json.dumps([api.user, name, sha256, options], sort_keys=True)
         request_id = options.get("request_id") or unfinished.pop(identity, None) or secrets.token_hex(16)
-        how = {"resumable": True} if source.size > _LARGEST_PLAIN else {"sha256": sha256}
-        body = {**options, **how, "name": name, "size": source.size, "request_id": request_id}
+        body = {**options, "name": name, "size": source.size, "sha256": sha256, "request_id": request_id}
+        if source.size > _LARGEST_PLAIN:
+            body["resumable"] = True
         transfer = _Transfer(api, source, body, on_progress)
         try:
             return await transfer.run()
@@ -191,7 +192,8 @@ class _Transfer:
                 self._on_progress(self._loaded, self._source.size)
 
     async def _ready(self) -> Attachment:
-        query = {"wait": _WAIT_SECONDS, "model": self._body.get("model")}
+        fallbacks = ",".join(self._body.get("fallbacks") or ())
+        query = {"wait": _WAIT_SECONDS, "model": self._body.get("model"), "fallbacks": fallbacks}
         began = time.monotonic()
         while (waited := time.monotonic() - began) < _PROCESSING_PATIENCE:
             record: Attachment = await self._api.call("GET", "attachments", self.id, query=query)

@@ -44,7 +44,14 @@ class UploadOptions(TypedDict, total=False):
 
 # "as" and "in" are keywords, which the class syntax cannot name.
 Delivery = TypedDict(
-    "Delivery", {"as": As, "tokens": int, "coverage": NotRequired[str], "reason": NotRequired[str]}
+    "Delivery",
+    {
+        "as": As,
+        "tokens": int,
+        "coverage": NotRequired[str],
+        "reason": NotRequired[str],
+        "reason_code": NotRequired[str],
+    },
 )
 _Place = TypedDict("_Place", {"in": Literal["message", "tool_result", "after_tool_result"]}, total=False)
 
