@@ -12,9 +12,9 @@ go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end
 	done
 mkdir -p "$1/go"
 cat "$(go env GOROOT)/LICENSE" >"$1/go/LICENSE"
-# The HEIC and AVIF decoders are embedded, and come through no module.
-mkdir -p "$1/heif"
-cp pkg/media/picture/internal/heif/lib/LICENSE.* pkg/media/picture/internal/heif/lib/README.md "$1/heif/"
+# The image decoders come through no module. The LGPL asks for our changes too.
+cp -R pkg/media/picture/internal/decoder/lib "$1/decoders"
+rm "$1"/decoders/*.wasm.gz
 # PDFium's module leaves out the licences of what its WebAssembly holds.
 cp -R make/licenses/pdfium "$1/"
 # The list of models is embedded too.

@@ -57,7 +57,7 @@ func compilesNothing(s session) {
 	defer archive.Close()
 	shipped, _ := fs.Glob(archive, "wasm-cache/*/*")
 	now, _ := fs.Glob(os.DirFS(filepath.Dir(process.Bootstrap())), "wasm-cache/*/*")
-	if len(shipped) != 3 || !slices.Equal(shipped, now) {
-		s.Errorf("the cache came with %q, for PDFium, libheif and libavif, and now has %q", shipped, now)
+	if len(shipped) != 4 || !slices.Equal(shipped, now) {
+		s.Errorf("the cache came with %q, for PDFium, HEVC, AV1 and VP8, and now has %q", shipped, now)
 	}
 }

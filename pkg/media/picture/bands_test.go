@@ -3,11 +3,14 @@ package picture
 import (
 	"bytes"
 	"encoding/binary"
+	"image"
+	"math"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/attache/attache/pkg/media"
-	"github.com/attache/attache/pkg/media/picture/internal/heif"
+	"github.com/attache/attache/pkg/media/picture/internal/decoder"
 	"github.com/attache/attache/pkg/media/picture/internal/picturetest"
 )
 
@@ -25,11 +28,8 @@ func TestBandsOfTilesGiveThePixelsOfTheWhole(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			f, _ := heif.Open(file)
-			banded := source{Header: whole.Header, bare: neverBare}
-			if err := banded.streamHEIF(file, int(f.TileRowPixels())); err != nil || banded.draw == nil {
-				t.Fatalf("it is not cut into bands: %v", err)
-			}
+			banded := whole
+			whole.draw, banded.draw = whole.drawBands(bandPixels, 0), whole.drawBands(int(whole.LeastBandPixels), 0)
 			size := whole.uprightSize()
 			corner := media.Rect{X: size.X * 3 / 5, Y: size.Y * 3 / 5, Width: size.X/4 | 1, Height: size.Y/4 | 1}
 			for _, r := range []media.Rendition{{MaxDimension: 99}, {Crop: corner, MaxDimension: 2000}, {Crop: corner, Tiles: 2, MaxDimension: 15}} {
@@ -46,6 +46,103 @@ func TestBandsOfTilesGiveThePixelsOfTheWhole(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// openFile opens an image whose extension is its subtype.
+func openFile(t *testing.T, path string) source {
+	t.Helper()
+	file, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	src, err := open(file, "image/"+filepath.Ext(path)[1:], media.DefaultLimits())
+	if err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	return src
+}
+
+// likeness is the PSNR between two sources' first images of a rendition.
+func likeness(t *testing.T, a, b source, r media.Rendition) float64 {
+	t.Helper()
+	r.MaxBytes = media.MaxModelBytes
+	first := func(src source) image.Image {
+		images, _, err := src.render(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return shown(t, images[0])
+	}
+	return picturetest.PSNR(first(a), first(b))
+}
+
+// The fixtures are small, so open has decoded them whole.
+func TestEveryVariantLooksTheSameInBands(t *testing.T) {
+	paths, _ := filepath.Glob("internal/codec/testdata/same/*.[ahw][ve]*")
+	compared := 0
+	for _, path := range paths {
+		whole := openFile(t, path)
+		if whole.Bands == nil {
+			continue
+		}
+		banded := whole
+		banded.draw = whole.drawBands(int(whole.LeastBandPixels), 0)
+		for _, crop := range []media.Rect{{}, {X: 19, Y: 15, Width: 11, Height: 9}} {
+			if psnr := likeness(t, banded, whole, media.Rendition{Crop: crop, MaxDimension: 200}); psnr < 33 {
+				t.Errorf("%s, %+v: %.1f dB", path, crop, psnr)
+			}
+		}
+		compared++
+	}
+	if compared < 20 {
+		t.Errorf("only %d files were compared", compared)
+	}
+}
+
+func TestFiltersAreLeftOutOnlyOfASmallModelCopy(t *testing.T) {
+	const modelEdge = 56
+	src := openFile(t, "internal/codec/testdata/same/large-grid.avif") // 140 by 132
+	for name, c := range map[string]struct {
+		modelEdge  int
+		rendition  media.Rendition
+		unfiltered bool
+	}{
+		"a model copy":        {modelEdge, media.Rendition{MaxDimension: modelEdge}, true},
+		"a larger model copy": {70, media.Rendition{MaxDimension: 70}, false},
+		"high detail":         {20, media.Rendition{MaxDimension: modelEdge}, false},
+		"a crop":              {modelEdge, media.Rendition{MaxDimension: 20, Crop: media.Rect{Width: 139, Height: 132}}, false},
+		"tiles":               {modelEdge, media.Rendition{MaxDimension: 20, Tiles: 2}, false},
+	} {
+		watched := src
+		watched.Bands = func(r decoder.Request) decoder.Bands {
+			if r.Unfiltered != c.unfiltered {
+				t.Errorf("%s: unfiltered is %v", name, r.Unfiltered)
+			}
+			return src.Bands(r)
+		}
+		watched.draw = watched.drawBands(bandPixels, c.modelEdge)
+		c.rendition.MaxBytes = media.MaxModelBytes
+		if _, _, err := watched.render(c.rendition); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestCorpusModelCopiesDoNotShowTheFilters(t *testing.T) {
+	dir := os.Getenv("ATTACHE_CORPUS")
+	if dir == "" {
+		t.Skip("ATTACHE_CORPUS is not set")
+	}
+	for _, name := range []string{"bench_iphone13_12mp.heic", "bench_hato_6mp.avif", "bench_lossy_17mp.webp"} {
+		unfiltered := openFile(t, filepath.Join(dir, "images", name))
+		edge := max(unfiltered.Width, unfiltered.Height) * 39 / 100
+		filtered := unfiltered
+		filtered.draw, unfiltered.draw = filtered.drawBands(bandPixels, 0), filtered.drawBands(bandPixels, edge)
+		psnr := likeness(t, unfiltered, filtered, media.Rendition{MaxDimension: edge})
+		if t.Logf("%s: %.1f dB", name, psnr); psnr < 45 || math.IsInf(psnr, 1) {
+			t.Errorf("%s: want at least 45 dB, but not the same pixels", name)
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
-	"github.com/attache/attache/pkg/media/picture/internal/heif"
+	"github.com/attache/attache/pkg/media/picture/internal/decoder"
 	"github.com/attache/attache/pkg/media/picture/internal/resize"
 )
 
@@ -77,9 +77,9 @@ func Encode(img image.Image, caps media.Rendition) (media.Image, error) {
 	return images[0], nil
 }
 
-// Precompile is the wasm.Precompiler of the HEIC and AVIF decoders.
+// Precompile is the wasm.Precompiler of the HEIC, AVIF and WebP decoders.
 func Precompile(ctx context.Context, config wazero.RuntimeConfig) error {
-	return heif.Precompile(ctx, config)
+	return decoder.Precompile(ctx, config)
 }
 
 // render returns the encoded images, and the pixels that each one shows.

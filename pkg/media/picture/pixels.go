@@ -45,17 +45,22 @@ func (c *canvas) drawAsStored(img image.Image, lossless bool) bool {
 // drawYCbCr takes an image whose bounds begin at the origin.
 func (c *canvas) drawYCbCr(img *image.YCbCr) {
 	size := img.Rect.Size()
-	per := map[image.YCbCrSubsampleRatio]image.Point{
+	per := chromaSteps(img.SubsampleRatio)
+	c.drawPlane(wholeLayer(size, 1), img.Y, img.YStride)
+	c.drawPlane(chromaLayer(size, per), img.Cb, img.CStride)
+	c.drawPlane(chromaLayer(size, per), img.Cr, img.CStride)
+}
+
+// chromaSteps is how many pixels share a sample of chroma.
+func chromaSteps(ratio image.YCbCrSubsampleRatio) image.Point {
+	return map[image.YCbCrSubsampleRatio]image.Point{
 		image.YCbCrSubsampleRatio444: {1, 1},
 		image.YCbCrSubsampleRatio422: {2, 1},
 		image.YCbCrSubsampleRatio420: {2, 2},
 		image.YCbCrSubsampleRatio440: {1, 2},
 		image.YCbCrSubsampleRatio411: {4, 1},
 		image.YCbCrSubsampleRatio410: {4, 2},
-	}[img.SubsampleRatio]
-	c.drawPlane(wholeLayer(size, 1), img.Y, img.YStride)
-	c.drawPlane(chromaLayer(size, per), img.Cb, img.CStride)
-	c.drawPlane(chromaLayer(size, per), img.Cr, img.CStride)
+	}[ratio]
 }
 
 // chromaLayer has one sample for so many pixels of an image.

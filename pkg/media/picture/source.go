@@ -38,7 +38,7 @@ func (src source) uprightSize() image.Point {
 }
 
 // open checks an image's size, and chooses its decoder. PNG, the usual kinds of
-// JPEG and large tiled images are streamed, and the rest is decoded into memory.
+// JPEG and large HEIC, AVIF and WebP are streamed, and the rest is decoded into memory.
 func open(data []byte, mime string, limits media.Limits) (source, error) {
 	header, err := codec.Probe(data, mime)
 	if err != nil {
@@ -54,8 +54,10 @@ func open(data []byte, mime string, limits media.Limits) (source, error) {
 		err = src.streamJPEG(data)
 	case "image/png":
 		err = src.streamPNG(data)
-	case "image/heic", "image/heif", "image/avif":
-		err = src.streamHEIF(data, bandPixels)
+	default:
+		if src.fitsBands() {
+			src.draw = src.drawBands(bandPixels, limits.MaxDimension)
+		}
 	}
 	if err != nil || src.draw != nil {
 		return src, refuse.Damaged(err)

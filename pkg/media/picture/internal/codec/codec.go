@@ -11,6 +11,7 @@ import (
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
+	"github.com/attache/attache/pkg/media/picture/internal/decoder"
 	"github.com/attache/attache/pkg/media/picture/internal/ifd"
 	"github.com/attache/attache/pkg/media/picture/internal/jfif"
 	"github.com/attache/attache/pkg/media/picture/internal/refuse"
@@ -30,6 +31,10 @@ type Header struct {
 	Pages int
 	// Warnings tell of frames or pages that Decode leaves out.
 	Warnings []media.Warning
+	// Bands, if it is not nil, is a quicker way than Decode to the pixels of a
+	// large image. It holds at least LeastBandPixels at once.
+	Bands           func(decoder.Request) decoder.Bands
+	LeastBandPixels float64
 }
 
 // source is a file whose structure has been read, but not its pixels.

@@ -55,6 +55,7 @@ func openHEIF(data []byte) (source, error) {
 	}
 	return source{
 		Width: f.Size.X, Height: f.Size.Y, Orientation: f.Orientation, ICC: f.ICC, Warnings: warnings,
+		Bands: f.Bands, LeastBandPixels: f.TileRowPixels(),
 		space:  f.Space,
 		decode: f.Decode,
 	}, nil

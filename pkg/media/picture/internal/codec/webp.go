@@ -11,6 +11,7 @@ import (
 	"golang.org/x/image/webp"
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
+	"github.com/attache/attache/pkg/media/picture/internal/decoder"
 	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
@@ -19,6 +20,9 @@ const (
 	chunkHeaderSize = 8
 	anmfHeaderSize  = 16
 )
+
+// vp8Coding is how every lossy WebP stores colour.
+var vp8Coding = colour.Coding{Matrix: colour.BT601, FullRange: false}
 
 // webpChunks holds the first chunk of each name, with its header.
 type webpChunks map[string][]byte
@@ -56,19 +60,47 @@ func openWebP(data []byte) (source, error) {
 		if err != nil {
 			return nil, err
 		}
-		if hasHole(frame.bitstream()) {
+		if hasHole(frame.bitstream(), decodesInGo) {
 			return nil, refuse.ErrBlank
 		}
 		return onCanvas(img, origin, canvas.Dx(), canvas.Dy()), nil
 	}
-	return source{
+	src := source{
 		Width: canvas.Dx(), Height: canvas.Dy(),
 		Orientation: exifOrientation(file.body("EXIF")),
 		ICC:         file.body("ICCP"),
 		Lossless:    frame["VP8L"] != nil,
 		Warnings:    framesLeftOut(frames),
 		decode:      decode,
-	}, nil
+	}
+	if frame["VP8L"] == nil && frame["ALPH"] == nil && canvas.Max == image.Pt(size.Width, size.Height) {
+		src.LeastBandPixels = float64(size.Width * size.Height)
+		src.Bands = func(r decoder.Request) decoder.Bands { return lossyBands(frame.bitstream(), canvas.Max, r) }
+	}
+	return src, nil
+}
+
+// lossyBands gives an opaque, lossy picture as one band. libwebp decodes it in
+// half the time that the Go library takes, which pays for starting libwebp.
+func lossyBands(bitstream []byte, size image.Point, r decoder.Request) decoder.Bands {
+	return func(yield func(decoder.Band, error) bool) {
+		var m decoder.Machine
+		defer m.Close()
+		decodes := func(bitstream []byte) bool {
+			_, err := m.Decode(decoder.Stream{Codec: decoder.VP8, Data: bitstream, Size: size, Unfiltered: true})
+			return err == nil
+		}
+		if hasHole(bitstream, decodes) {
+			yield(decoder.Band{}, refuse.ErrBlank)
+			return
+		}
+		picture, err := m.Decode(decoder.Stream{Codec: decoder.VP8, Data: bitstream, Size: size, Unfiltered: r.Unfiltered})
+		if err != nil {
+			yield(decoder.Band{}, err)
+			return
+		}
+		yield(decoder.Band{Image: picture.YCbCr(r.Region), Coding: vp8Coding}, nil)
+	}
 }
 
 func readWebPChunks(data []byte) (chunks webpChunks, frames int, err error) {
@@ -130,17 +162,22 @@ func (c webpChunks) decode(width, height int) (image.Image, error) {
 	// The library leaves lossy samples in video range, which looks washed out.
 	switch img := img.(type) {
 	case *image.YCbCr:
-		colour.WidenVideoRange(img)
+		vp8Coding.Recode(img)
 	case *image.NYCbCrA:
 		return lossyWithAlpha(img), nil
 	}
 	return img, err
 }
 
-// hasHole tells a part that was never written from the runs of zeros that a
-// flat picture has. Both decode, but a decoder that has lost its way ends early,
-// while a sound picture needs all of its data but for any padding.
-func hasHole(bitstream []byte) bool {
+func decodesInGo(bitstream []byte) bool {
+	_, err := webp.Decode(riff(bitstream))
+	return err == nil
+}
+
+// hasHole reports whether a run of zeros is data that was never written, and
+// not a flat part of the picture. Both kinds decode. But a hole makes the decoder
+// finish early, while a sound picture needs all of its data except any padding.
+func hasHole(bitstream []byte, decodes func(bitstream []byte) bool) bool {
 	const shortestHole, slack = 128, 16
 	if !bytes.Contains(bitstream, make([]byte, shortestHole)) {
 		return false
@@ -148,41 +185,28 @@ func hasHole(bitstream []byte) bool {
 	decodesWithout := func(last int) bool {
 		body := bitstream[chunkHeaderSize:max(len(bitstream)-last, chunkHeaderSize)]
 		header := binary.LittleEndian.AppendUint32(bitstream[:4:4], uint32(len(body)))
-		_, err := webp.Decode(riff(slices.Concat(header, body)))
-		return err == nil
+		return decodes(slices.Concat(header, body))
 	}
 	padding := len(bitstream) - len(bytes.TrimRight(bitstream, "\x00")) - slack
 	return decodesWithout(slack) && (padding <= 0 || !decodesWithout(padding))
 }
 
-// lossyWithAlpha interpolates the half-size chroma, as libwebp does. Such
-// pictures are mostly stickers and logos, whose edges would show the steps.
+// lossyWithAlpha converts to RGB, which interpolates the half-size chroma as libwebp does.
 func lossyWithAlpha(src *image.NYCbCrA) *image.NRGBA {
-	const bt601 = 6
-	toRGB, _ := colour.Coding{Matrix: bt601}.ToRGB(8)
+	rgba, _ := decoder.Picture{
+		Format: decoder.Format{Depth: 8, Chroma: decoder.Chroma420, Coding: vp8Coding},
+		Size:   src.Rect.Size(), Planes: [3][]byte{src.Y, src.Cb, src.Cr}, Strides: [3]int{src.YStride, src.CStride, src.CStride},
+	}.RGBA()
 	dst := image.NewNRGBA(src.Rect)
-	width, height := src.Rect.Dx(), src.Rect.Dy()
-	cb, cr := make([]byte, width), make([]byte, width)
-	for y := range height {
-		near, far := y/2*src.CStride, otherSample(y, height)*src.CStride
-		for x := range width {
-			i, j := x/2, otherSample(x, width)
-			mix := func(p []byte) byte {
-				return byte((9*int(p[near+i]) + 3*int(p[near+j]) + 3*int(p[far+i]) + int(p[far+j]) + 8) / 16)
-			}
-			cb[x], cr[x] = mix(src.Cb), mix(src.Cr)
-		}
-		row := dst.Pix[y*dst.Stride:][:4*width]
-		toRGB(row, src.Y[y*src.YStride:], cb, cr)
-		for x, alpha := range src.A[y*src.AStride:][:width] {
+	for y := range src.Rect.Dy() {
+		row := dst.Pix[y*dst.Stride:]
+		copy(row, rgba(y))
+		for x, alpha := range src.A[y*src.AStride:][:src.Rect.Dx()] {
 			row[4*x+3] = alpha
 		}
 	}
 	return dst
 }
-
-// otherSample is the second nearest chroma sample to pixel i of n.
-func otherSample(i, n int) int { return min(max(i/2+2*(i%2)-1, 0), (n-1)/2) }
 
 // riff wraps chunks as a WebP file.
 func riff(chunks ...[]byte) io.Reader {

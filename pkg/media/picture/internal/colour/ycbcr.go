@@ -14,8 +14,31 @@ type Coding struct {
 	FullRange bool
 }
 
-// IsBT601 reports whether the matrix is that of JPEG, which is also the default.
-func (c Coding) IsBT601() bool { return c.Matrix == 2 || c.Matrix >= 4 && c.Matrix <= 6 }
+// BT601 is the matrix of JPEG and of WebP.
+const BT601 = 6
+
+// gbr is no matrix at all: the planes are green, blue and red.
+const gbr = 0
+
+// p3Matrix is the matrix for Display P3, which has no number in H.273.
+const p3Matrix = -1
+
+// MatrixFor returns the matrix that follows from a set of primaries.
+func MatrixFor(primaries int) int {
+	switch primaries {
+	case 1, 7, 9: // BT.709, SMPTE 240M and BT.2020 use the same number for both.
+		return primaries
+	case 12:
+		return p3Matrix
+	}
+	return BT601
+}
+
+// CanRecode reports whether Recode knows the matrix.
+func (c Coding) CanRecode() bool {
+	_, ok := c.weights()
+	return ok && c.Matrix != gbr
+}
 
 // In video range, the levels that 8-bit luma and chroma span.
 const (
@@ -25,21 +48,43 @@ const (
 	neutralChroma   = 128
 )
 
-// WidenVideoRange rewrites an image in place to the full range that
-// image.YCbCr assumes.
-func WidenVideoRange(img *image.YCbCr) {
-	widen := func(plane []byte, from, to, span float64) {
-		var table [256]byte
-		for v := range table {
-			table[v] = toByte((float64(v)-from)*255/span + to)
+// Recode rewrites a 4:2:0 image in place, from this coding to that of JPEG,
+// which image.YCbCr assumes.
+func (c Coding) Recode(img *image.YCbCr) {
+	from, _ := c.weights()
+	to, _ := Coding{Matrix: BT601}.weights()
+	if c.FullRange && from == to {
+		return
+	}
+	const one = 1 << 16
+	black, lumaSpan := c.levels(8, false)
+	_, chromaSpan := c.levels(8, true)
+	// What one level of Cb or of Cr adds to the new Y, Cb and Cr.
+	var adds [3]struct{ y, cb, cr int }
+	for i := 1; i <= 2; i++ {
+		r, g, b := from[0][i], from[1][i], from[2][i]
+		y, level := 0.299*r+0.587*g+0.114*b, one*255/float64(chromaSpan)
+		adds[i].y, adds[i].cb, adds[i].cr = int(y*level), int((b-y)/to[2][1]*level), int((r-y)/to[0][2]*level)
+	}
+	round := func(v int) byte { return byte(min(max((v+one/2)>>16, 0), 255)) }
+
+	size, gain := img.Rect.Size(), one*255/lumaSpan
+	offsets := make([]int, (size.X+1)/2)
+	for y := range size.Y {
+		if y%2 == 0 {
+			cb, cr := img.Cb[y/2*img.CStride:], img.Cr[y/2*img.CStride:]
+			for x := range offsets {
+				u, v := int(cb[x])-neutralChroma, int(cr[x])-neutralChroma
+				offsets[x] = u*adds[1].y + v*adds[2].y - black*gain
+				cb[x] = round(neutralChroma*one + u*adds[1].cb + v*adds[2].cb)
+				cr[x] = round(neutralChroma*one + u*adds[1].cr + v*adds[2].cr)
+			}
 		}
-		for i, v := range plane {
-			plane[i] = table[v]
+		row := img.Y[y*img.YStride:][:size.X]
+		for x, v := range row {
+			row[x] = round(int(v)*gain + offsets[x/2])
 		}
 	}
-	widen(img.Y, videoBlack, 0, videoLumaSpan)
-	widen(img.Cb, neutralChroma, neutralChroma, videoChromaSpan)
-	widen(img.Cr, neutralChroma, neutralChroma, videoChromaSpan)
 }
 
 // ToRGB returns a function that fills a row of opaque 8-bit RGBA from a row of
@@ -52,25 +97,28 @@ func (c Coding) ToRGB(depth int) (convert func(rgba, y, cb, cr []byte), ok bool)
 	const half = 1 << (fraction - 1)
 	m := [3][4]int{{3: half}, {3: half}, {3: half}}
 	for plane := range 3 {
-		zero, span := c.levels(depth, plane > 0 && c.Matrix != 0)
+		zero, span := c.levels(depth, plane > 0 && c.Matrix != gbr)
 		for channel := range 3 {
 			m[channel][plane] = int(math.Round(weights[channel][plane] * 255 / float64(span) * (1 << fraction)))
 			m[channel][3] -= m[channel][plane] * zero
 		}
 	}
-	sample := func(plane []byte, x int) int {
-		if depth > 8 {
-			return int(binary.LittleEndian.Uint16(plane[2*x:]))
-		}
-		return int(plane[x])
-	}
+	deep := depth > 8
 	return func(rgba, y, cb, cr []byte) {
 		for x := range len(rgba) / 4 {
-			a, b, c := sample(y, x), sample(cb, x), sample(cr, x)
+			a, b, c := Sample(y, x, deep), Sample(cb, x, deep), Sample(cr, x, deep)
 			mix := func(w *[4]int) byte { return byte(min(max((w[0]*a+w[1]*b+w[2]*c+w[3])>>fraction, 0), 255)) }
 			*(*[4]byte)(rgba[4*x:]) = [4]byte{mix(&m[0]), mix(&m[1]), mix(&m[2]), 0xff}
 		}
 	}, ok
+}
+
+// Sample reads a row whose samples take one byte each, or two if they are deep.
+func Sample(row []byte, x int, deep bool) int {
+	if deep {
+		return int(binary.LittleEndian.Uint16(row[2*x:]))
+	}
+	return int(row[x])
 }
 
 // levels gives a plane's zero, and how many levels it spans.
@@ -91,8 +139,9 @@ func (c Coding) levels(depth int, chroma bool) (zero, span int) {
 func (c Coding) weights() (w [3][3]float64, ok bool) {
 	red, blue := 0.299, 0.114
 	switch c.Matrix {
-	case 0: // GBR
+	case gbr:
 		return [3][3]float64{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}, true
+	case 2, 4, 5, BT601: // BT.601 is also the default, and close to FCC's matrix.
 	case 1: // BT.709
 		red, blue = 0.2126, 0.0722
 	case 7: // SMPTE 240M
@@ -101,10 +150,10 @@ func (c Coding) weights() (w [3][3]float64, ok bool) {
 		return [3][3]float64{{1, -1, 1}, {1, 1, 0}, {1, -1, -1}}, true
 	case 9: // BT.2020
 		red, blue = 0.2627, 0.0593
+	case p3Matrix:
+		red, blue = 0.229, 0.0793
 	default:
-		if !c.IsBT601() {
-			return w, false
-		}
+		return w, false
 	}
 	green := 1 - red - blue
 	toRed, toBlue := 2*(1-red), 2*(1-blue)

@@ -50,12 +50,6 @@ func (list boxes) find(path ...string) []byte {
 	return children(list[i].body, 0).find(path[1:]...)
 }
 
-// pack writes a box.
-func pack(kind string, parts ...[]byte) []byte {
-	body := slices.Concat(parts...)
-	return slices.Concat(be32(8+len(body)), []byte(kind), body)
-}
-
 func be32(v int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(v)) }
 
 // reader reads big-endian fields. Past the end it gives zeros and sets err, so

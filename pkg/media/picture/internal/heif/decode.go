@@ -3,65 +3,107 @@ package heif
 import (
 	"image"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/attache/attache/pkg/media/picture/internal/decoder"
 )
 
-// Decode returns the primary image. Its tiles are decoded in parallel.
+// Decode returns the whole primary image as RGB.
 func (f *File) Decode() (image.Image, error) {
-	if coding, ok := f.planarCoding(); ok {
-		return f.decodePlanar(coding)
-	}
-	canvas := image.NewNRGBA(image.Rectangle{Max: f.Size})
-	colours, alphas := f.colour.shown(), f.alpha.shown()
-	mergeColour := copyColour
-	if len(alphas) == 0 {
-		mergeColour = func(dst, src []byte) { copy(dst, src) }
-	}
-	err := decodeEach(slices.Concat(colours, alphas), func(m *machine, i int) error {
-		if i < len(colours) {
-			return m.paint(canvas, &f.colour, colours[i], mergeColour)
-		}
-		return m.paint(canvas, &f.alpha, alphas[i-len(colours)], copyAlpha)
-	})
-	if err != nil {
-		return nil, err
-	}
-	if !f.premultiplied {
-		return canvas, nil
-	}
-	// Lossy coding can leave a colour above its alpha, which image.RGBA forbids.
-	for p := canvas.Pix; len(p) >= 4; p = p[4:] {
-		p[0], p[1], p[2] = min(p[0], p[3]), min(p[1], p[3]), min(p[2], p[3])
-	}
-	return (*image.RGBA)(canvas), nil
+	d := f.startDecoding()
+	defer d.close()
+	band, err := d.decode(f)
+	return band.Image, err
 }
 
-// decodeEach shares the tiles, by their index, among a machine for each core.
-func decodeEach(tiles []tile, decode func(m *machine, i int) error) error {
-	if _, err := programFor(tiles[0].kind); err != nil {
-		return err
+// decoding is what the bands of an image share.
+type decoding struct {
+	machines   []decoder.Machine
+	unfiltered bool
+	// planar is true while the image can stay YCbCr, which saves converting it
+	// at full size. format is then that of its first tile.
+	planar bool
+	format decoder.Format
+}
+
+func (f *File) startDecoding() *decoding {
+	return &decoding{machines: decoder.Machines(f.colour.tiles[0].bounds.Size())}
+}
+
+func (d *decoding) close() {
+	for i := range d.machines {
+		d.machines[i].Close()
 	}
-	tileArea := area(tiles[0].bounds.Size())
-	// Finish any collection that has started. It cannot interrupt WebAssembly,
-	// and would spin on another core for as long as a tile takes.
-	if large := tileArea*float64(len(tiles)) > 1<<18; large {
-		runtime.GC()
+}
+
+// piece is a tile of an image's colour or of its alpha.
+type piece struct {
+	tile
+	layer *layer
+}
+
+// painter puts what is shown of a decoded piece on a canvas.
+type painter func(piece, decoder.Picture) error
+
+// decode returns what the file's crop shows. The first tile goes alone, since
+// its format decides the kind of canvas.
+func (d *decoding) decode(f *File) (decoder.Band, error) {
+	var pieces []piece
+	for _, l := range []*layer{&f.colour, &f.alpha} {
+		for _, t := range l.shown() {
+			pieces = append(pieces, piece{t, l})
+		}
+	}
+	first, err := d.decodePiece(&d.machines[0], pieces[0])
+	if err != nil {
+		return decoder.Band{}, err
+	}
+	if d.format == (decoder.Format{}) {
+		d.format, d.planar = first.Format, d.planar && f.canStayPlanar(first.Format)
 	}
 
-	// The libraries hold several copies of a tile on its way to the canvas.
-	const bytesPerPixel = 32
-	fit := int(maxMemory / bytesPerPixel / tileArea)
+	band := decoder.Band{Coding: d.format.Coding}
+	var paint painter
+	switch {
+	case !d.planar:
+		band.Image, paint = f.rgbCanvas()
+	case len(f.colour.tiles) > 1:
+		band.Image, paint = f.planarCanvas(d.format)
+	default:
+		band.Image = first.YCbCr(f.colour.view.crop)
+		return band, nil
+	}
+	if err := paint(pieces[0], first); err != nil {
+		return decoder.Band{}, err
+	}
+	if err := d.paintAll(pieces[1:], paint); err != nil {
+		return decoder.Band{}, err
+	}
+	if rgb, ok := band.Image.(*image.NRGBA); ok && f.premultiplied {
+		band.Image = asPremultiplied(rgb)
+	}
+	return band, nil
+}
+
+// paintAll shares the pieces among the machines.
+func (d *decoding) paintAll(pieces []piece, paint painter) error {
+	// Finish any garbage collection that has started. It cannot interrupt
+	// WebAssembly, and would spin on another core for as long as a tile takes.
+	if len(pieces) > 0 && area(pieces[0].bounds.Size())*float64(len(pieces)) > 1<<18 {
+		runtime.GC()
+	}
 	var taken atomic.Int64
 	var group errgroup.Group
-	for range max(1, min(runtime.GOMAXPROCS(0), fit)) {
+	for i := range d.machines {
 		group.Go(func() error {
-			var m machine
-			defer m.close()
-			for n := int(taken.Add(1)); n <= len(tiles); n = int(taken.Add(1)) {
-				if err := decode(&m, n-1); err != nil {
+			for n := int(taken.Add(1)); n <= len(pieces); n = int(taken.Add(1)) {
+				picture, err := d.decodePiece(&d.machines[i], pieces[n-1])
+				if err != nil {
+					return err
+				}
+				if err := paint(pieces[n-1], picture); err != nil {
 					return err
 				}
 			}
@@ -71,35 +113,18 @@ func decodeEach(tiles []tile, decode func(m *machine, i int) error) error {
 	return group.Wait()
 }
 
-// rows gives a decoded tile's rows as opaque 8-bit RGBA. Each is valid until the next.
-type rows func(y int) []byte
-
-// paint decodes a tile, and merges what is shown of it into the canvas.
-func (m *machine) paint(canvas *image.NRGBA, l *layer, t tile, merge func(dst, src []byte)) error {
-	decode := m.decodeHEVC
-	if t.kind == kindAV1 {
-		decode = m.decodeAV1
+// decodePiece prefers what the container says of colour to what the stream says.
+func (d *decoding) decodePiece(m *decoder.Machine, p piece) (picture decoder.Picture, err error) {
+	s := decoder.Stream{Codec: decoder.AV1, Data: p.data(), Size: p.bounds.Size(), Unfiltered: d.unfiltered}
+	if p.kind == kindHEVC {
+		s.Codec = decoder.HEVC
+		if s.Data, err = hevcStream(p.properties.find("hvcC"), s.Data); err != nil {
+			return picture, err
+		}
 	}
-	row, err := decode(t, l.properties)
-	if err != nil {
-		return err
+	picture, err = m.Decode(s)
+	if points, ok := p.layer.properties.codePoints(); ok {
+		picture.Coding = points.coding()
 	}
-	from, to := l.place(t)
-	for y := range to.Dy() {
-		merge(canvas.Pix[canvas.PixOffset(to.Min.X, to.Min.Y+y):][:4*to.Dx()], row(from.Y + y)[4*from.X:])
-	}
-	return nil
-}
-
-func copyColour(dst, src []byte) {
-	for ; len(dst) >= 4 && len(src) >= 4; dst, src = dst[4:], src[4:] {
-		*(*[3]byte)(dst) = [3]byte(src)
-	}
-}
-
-// copyAlpha takes green, since transparency is coded as a grey image.
-func copyAlpha(dst, src []byte) {
-	for ; len(dst) >= 4 && len(src) >= 4; dst, src = dst[4:], src[4:] {
-		dst[3] = src[1]
-	}
+	return picture, err
 }

@@ -1,7 +1,7 @@
 // Package heif reads the HEIF container, which holds both HEIC and AVIF images.
 //
-// Grids, transparency, transforms and colour are handled here. The codec
-// libraries are given one tile at a time, which lets tiles decode in parallel.
+// Grids, transparency, transforms and colour are handled here. Package decoder
+// is given one tile at a time, which lets tiles decode in parallel.
 package heif
 
 import (

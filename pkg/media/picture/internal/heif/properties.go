@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/attache/attache/pkg/media/picture/internal/colour"
+	"github.com/attache/attache/pkg/media/picture/internal/decoder"
 )
 
 // codePoints describes colour by the numbers of ITU-T H.273.
@@ -14,7 +15,14 @@ type codePoints struct {
 	colour.Coding
 }
 
-const unspecified = 2
+// coding resolves the matrix that is defined as "the one for these primaries".
+func (p codePoints) coding() colour.Coding {
+	const fromPrimaries = 12
+	if p.Matrix == fromPrimaries {
+		p.Matrix = colour.MatrixFor(p.primaries)
+	}
+	return p.Coding
+}
 
 // size reads the property that every image has.
 func (list boxes) size() image.Point {
@@ -45,8 +53,10 @@ func (list boxes) codePoints() (points codePoints, ok bool) {
 }
 
 func (list boxes) isGrey() bool {
+	const av1Flags, av1Monochrome = 2, 0x10
 	hevc, av1 := list.find("hvcC"), list.find("av1C")
-	return len(hevc) > configChroma && hevc[configChroma]&3 == monochrome || len(av1) > av1Flags && av1[av1Flags]&av1Monochrome != 0
+	return len(hevc) > configChroma && decoder.Chroma(hevc[configChroma]&3) == decoder.Monochrome ||
+		len(av1) > av1Flags && av1[av1Flags]&av1Monochrome != 0
 }
 
 // alpha returns the auxiliary image that holds this one's transparency, or nil.

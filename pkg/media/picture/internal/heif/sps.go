@@ -3,69 +3,45 @@ package heif
 import (
 	"bytes"
 	"errors"
-	"image"
+
+	"github.com/attache/attache/pkg/media/picture/internal/decoder"
 )
 
 // stream is what an HEVC sequence parameter set says about its pictures.
 type stream struct {
-	size                   image.Point
-	chroma                 int
+	chroma                 decoder.Chroma
 	lumaDepth, chromaDepth int
 	points                 codePoints
 }
 
-// Chroma formats.
-const (
-	monochrome = iota
-	chroma420
-	chroma422
-	chroma444
-)
-
-const (
-	nalSPS = 33
-	// Offsets in an HEVC decoder configuration record.
-	configChroma     = 16
-	configLengthSize = 21
-	configArrays     = 22
-)
-
 // readStream finds the sequence parameter set in a configuration record.
 func readStream(config []byte) (stream, error) {
-	r := reader{data: config}
-	r.take(configArrays)
-	for range r.bits(8) {
-		kind := r.bits(8) & 63
-		for n := r.bits(16); n > 0 && r.err == nil; n-- {
-			if nal := r.take(r.bits(16)); kind == nalSPS {
-				return readSPS(nal)
-			}
+	for _, unit := range configUnits(config) {
+		if unitType(unit) == unitSPS {
+			return readSPS(unit)
 		}
 	}
 	return stream{}, errors.New("its HEVC parameters are missing")
 }
 
 // readSPS follows clause 7.3.2.2 of ITU-T H.265 as far as the colour description.
-func readSPS(nal []byte) (stream, error) {
-	r := &reader{data: bytes.ReplaceAll(nal, []byte{0, 0, 3}, []byte{0, 0})}
+func readSPS(unit []byte) (stream, error) {
+	r := &reader{data: bytes.ReplaceAll(unit, []byte{0, 0, 3}, []byte{0, 0})}
 	r.bits(16 + 4) // the unit's header, and the video parameter set
 	subLayers := r.bits(3)
 	r.flag()
 	r.skipProfiles(subLayers)
 	r.golomb()
-	s := stream{chroma: r.golomb()}
-	if s.chroma == chroma444 {
+	s := stream{chroma: decoder.Chroma(r.golomb())}
+	if s.chroma == decoder.Chroma444 {
 		r.flag()
 	}
-	s.size = image.Pt(r.golomb(), r.golomb())
-	if hasWindow := r.flag(); hasWindow {
-		s.size.X -= (r.golomb() + r.golomb()) << bit(s.chroma == chroma420 || s.chroma == chroma422)
-		s.size.Y -= (r.golomb() + r.golomb()) << bit(s.chroma == chroma420)
-	}
+	r.skipGolombs(2)             // size
+	r.skipGolombs(4 * r.bits(1)) // crop
 	s.lumaDepth, s.chromaDepth = 8+r.golomb(), 8+r.golomb()
 	r.skipCodingTools(subLayers)
 	s.points = r.usability()
-	if r.err != nil || s.chroma > chroma444 || max(s.lumaDepth, s.chromaDepth) > 16 {
+	if r.err != nil || s.chroma > decoder.Chroma444 || max(s.lumaDepth, s.chromaDepth) > 16 {
 		return stream{}, errors.New("its HEVC parameters are invalid")
 	}
 	return s, nil
@@ -155,9 +131,9 @@ func (r *reader) skipReferenceSets() {
 	}
 }
 
-// usability reads the colour description in the video usability information.
+// usability reads the primaries and the transfer curve in the video usability
+// information. The decoder reports the matrix and the range.
 func (r *reader) usability() (points codePoints) {
-	points.Matrix = unspecified
 	if present := r.flag(); !present {
 		return points
 	}
@@ -169,10 +145,9 @@ func (r *reader) usability() (points codePoints) {
 	if signal := r.flag(); !signal {
 		return points
 	}
-	r.bits(3)
-	points.FullRange = r.flag()
+	r.bits(3 + 1) // the format and the range
 	if described := r.flag(); described {
-		points.primaries, points.transfer, points.Matrix = r.bits(8), r.bits(8), r.bits(8)
+		points.primaries, points.transfer = r.bits(8), r.bits(8)
 	}
 	return points
 }
