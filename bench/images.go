@@ -79,19 +79,22 @@ func summarise(title string, columns [3][]float64, reduce func([]float64) float6
 }
 
 func (b *bench) otherCodecs() {
-	const rounds, batch = 1, 3
+	const rounds, batch = 3, 5
 	paths := b.fromCorpus("images/bench_*.webp", "images/bench_*.heic", "images/bench_*.avif")
 	if paths == nil {
 		return
 	}
-	table("WebP, HEIC and AVIF", fmt.Sprintf(`As peer / Attaché, with no target. The peer is sharp, set as for JPEG, after heic-decode for HEIC.
-		Attaché may use every core. A batch is the file %d times in one command. One run each, after one to warm up.`, batch),
-		"File", "CPU, warm peer / a batch", "CPU, a process a file", "Wall, a process a file", "Peak memory")
+	table("WebP, HEIC and AVIF", fmt.Sprintf(`As peer / Attaché. The peer is sharp, set as for JPEG, after heic-decode for HEIC.
+		Attaché may use every core. A batch is the file %d times in one command. Medians of %d runs.
+		The targets are for the first column.`, batch, rounds),
+		"File", "CPU, warm peer / a batch", "CPU, a process a file", "Wall, a process a file", "Peak memory", "Targets")
 	peer := b.startPeer()
 	defer peer.stop()
 	for _, path := range paths {
 		d := b.duel(peer, path, rounds, batch)
+		warm := ratio(d.peerWarm.CPU, d.batched.CPU)
 		row(filepath.Base(path), versus(d.peerWarm.CPU, d.batched.CPU), versus(d.peerCold.CPU, d.alone.CPU),
-			versus(d.peerCold.Wall, d.alone.Wall), megabytes(d.peerCold.Peak)+" / "+megabytes(d.alone.Peak))
+			versus(d.peerCold.Wall, d.alone.Wall), megabytes(d.peerCold.Peak)+" / "+megabytes(d.alone.Peak),
+			atLeast(warm, 1)+"; "+atLeast(warm, 2))
 	}
 }
