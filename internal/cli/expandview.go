@@ -158,7 +158,7 @@ func excerpt(text string, width int) []string {
 		return rows
 	}
 	if left := strings.Count(rest, "\n"); left > 0 {
-		rows = append(rows, "… "+plural(left, "more line"))
+		rows = append(rows, "… "+thousands(left)+" more "+media.Plural(left, "line"))
 	}
 	return append(rows, showLine(rest[strings.LastIndex(rest, "\n")+1:], width))
 }

@@ -82,10 +82,3 @@ func thousands(n int) string {
 	}
 	return s
 }
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return thousands(n) + " " + noun
-}

@@ -79,7 +79,7 @@ func someSheets(facts *media.Facts, mostNamed int) string {
 	if more := facts.SheetCount() - len(names); more > 0 {
 		names = append(names, Count(more, "other"))
 	}
-	return plural(len(all), "sheet") + " " + List(names)
+	return media.Plural(len(all), "sheet") + " " + List(names)
 }
 
 // Duration gives "1m5s", or "" for a length that is not known.

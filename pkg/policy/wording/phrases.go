@@ -43,18 +43,11 @@ func List[S ~string](names []S) string {
 }
 
 // Count gives "1 page" or "2 pages".
-func Count(n int, noun string) string { return strconv.Itoa(n) + " " + plural(n, noun) }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return noun
-	}
-	return noun + "s"
-}
+func Count(n int, noun string) string { return strconv.Itoa(n) + " " + media.Plural(n, noun) }
 
 // Span gives "pages 3-5 of 12".
 func Span(noun string, r media.Range, total int) string {
-	return plural(r.Len(), noun) + " " + r.String() + " of " + strconv.Itoa(total)
+	return media.Plural(r.Len(), noun) + " " + r.String() + " of " + strconv.Itoa(total)
 }
 
 // PageList gives "pages 1-3, 7 and 9", or the start of a long list and a count.
@@ -71,7 +64,7 @@ func numbered(noun string, numbers []int) string {
 		}
 		names, rest = append(names, r.String()), rest-r.Len()
 	}
-	return plural(len(numbers), noun) + " " + List(names)
+	return media.Plural(len(numbers), noun) + " " + List(names)
 }
 
 func pixels(width, height int) string { return strconv.Itoa(width) + "x" + strconv.Itoa(height) }
