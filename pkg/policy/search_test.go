@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -35,7 +36,7 @@ func TestASearchOfAllFilesSaysWhatItDidNotCover(t *testing.T) {
 	c := library(t, opus)
 	c.attach("att_gone", c.Copy("att_1", "again.xlsx"))
 	item := c.read(wire.AllFiles, searchFor("ferry"))
-	wantToldOf(t, item, "only the 5 best keyword matches in the files attached so far",
+	wantToldOf(t, item, "only the 6 best keyword matches in the files attached so far",
 		"<document name=\"book.pdf\" id=\"att_0\" lines=\"1\">\nHit 1 of att_0.", `<document name="again.xlsx" id="att_3" lines="2">`,
 		"Not searched: an earlier file, because it was deleted",
 		`Not searched: "photo.jpg" (id att_2), because it has no readable text, and the service needs Tesseract`,
@@ -46,6 +47,30 @@ func TestASearchOfAllFilesSaysWhatItDidNotCover(t *testing.T) {
 	// A later file is no part of an earlier search.
 	c.attach(c.Text("late.txt", 5, 20))
 	wantTold(t, c.items()[len(c.Refs)-2], told(item))
+}
+
+func TestHowManyHitsASearchShows(t *testing.T) {
+	const common = "The ferry left the harbour at dawn, with %d passengers on board. "
+	var text string
+	for n := range 40 {
+		text += strings.Repeat(fmt.Sprintf(common, n), 5) + "\n\n"
+	}
+	text += "A walrus slept on the ferry.\n"
+	for _, test := range []struct {
+		query        string
+		budget, want int
+	}{{"ferry", 100_000, 10}, {"ferry", 4000, 5}, {"walrus on the ferry", 100_000, 5}} {
+		c := newRealText(t, opus, text)
+		c.Budget = &wire.Budget{Tokens: &test.budget}
+		c.Render = func(_ offer.File, r media.Rendition) media.Rendered {
+			ranking, _ := excerpt.Search(c.text, false, r)
+			return media.Rendered{Ranking: &ranking}
+		}
+		c.ReadTool, c.Mode = true, wire.ModeOnDemand
+		if got := told(c.read("a", searchFor(test.query))); strings.Count(got, "<file") != test.want {
+			t.Errorf("%+v gives %s", test, got)
+		}
+	}
 }
 
 func TestASearchCoversTheLatestFiles(t *testing.T) {
@@ -212,9 +237,14 @@ func TestSearchFindsTheRightParagraph(t *testing.T) {
 			}
 			got := told(plan.Items[1])
 			hits := slices.DeleteFunc(strings.Split(got, "<file"), func(hit string) bool {
-				// A short paragraph is ranked with the next, so a hit may have two.
+				// A short paragraph is ranked with the next, so a hit may have several.
 				place := linesOfHit.FindStringSubmatch(hit)
-				return place == nil || !slices.Contains(place[1:], fmt.Sprint(q.line))
+				if place == nil {
+					return true
+				}
+				first, _ := strconv.Atoi(place[1])
+				last, _ := strconv.Atoi(place[2])
+				return q.line < first || q.line > max(first, last)
 			})
 			if found += min(len(hits), 1); strings.Contains(strings.Join(hits, ""), q.Answers[0].Text) {
 				answered++
@@ -225,7 +255,7 @@ func TestSearchFindsTheRightParagraph(t *testing.T) {
 		slices.Sort(tokens)
 		t.Logf("%s: of %d questions, %d get their paragraph and %d their answer; tokens: median %d, most %d",
 			filepath.Base(path), len(questions), found, answered, tokens[len(tokens)/2], slices.Max(tokens))
-		if 100*found < 95*len(questions) || slices.Max(tokens) >= 2000 {
+		if 100*found < 95*len(questions) || slices.Max(tokens) >= 4000 {
 			t.Errorf("%s falls short", path)
 		}
 	}

@@ -9,9 +9,10 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// The breadth of a passage that is ranked. It ends with the first paragraph that
-// makes it broader than the least.
-const leastBreadth, mostBreadth = 250, 1500
+// A passage that is ranked ends with the first paragraph that makes it broader than
+// leastBreadth, since a short paragraph seldom holds enough of a question's words.
+// A single line of paragraphBreadth ends it sooner.
+const paragraphBreadth, leastBreadth, mostBreadth = 250, 650, 1500
 
 // breadth counts characters, and an ideograph as the three letters that it is worth.
 func breadth(text []byte) (n int) {
@@ -52,8 +53,7 @@ func (d document) passages(s span) iter.Seq[span] {
 			if size == 0 {
 				open = part
 			}
-			// A line so long is a paragraph by itself.
-			if open.end, open.lines.Last, size = part.end, part.lines.Last, size+n; isRow || n >= leastBreadth && !endsMidLine(text) {
+			if open.end, open.lines.Last, size = part.end, part.lines.Last, size+n; isRow || n >= paragraphBreadth && !endsMidLine(text) {
 				end()
 			}
 			if !going {

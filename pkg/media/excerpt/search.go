@@ -11,9 +11,9 @@ import (
 
 // mostHits is more than a search shows, since the hits of several files are
 // ranked again together.
-const mostHits = 8
+const mostHits = 14
 
-// snippetTokens bounds the snippets of a hit. Five of the last fit any answer.
+// snippetTokens bounds the snippets of a hit. Ten of the shortest fit in an answer.
 var snippetTokens = [...]int{1000, 600, 350, 180}
 
 // place is where a passage lies.

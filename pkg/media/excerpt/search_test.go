@@ -44,6 +44,15 @@ func TestSearchInAnyScript(t *testing.T) {
 	}
 }
 
+func TestAQuestionsSubjectOutranksItsFrame(t *testing.T) {
+	text := strings.Repeat("--- Page 1 ---\nThe winch is oiled weekly.\n", 2) + "--- Page 2 ---\nHow time flies, what fun.\n" +
+		strings.Repeat("--- Page 3 ---\nRopes dry on deck.\n", 5)
+	ranking, _ := Search([]byte(text), true, media.Rendition{Search: "What winch, and how?"})
+	if len(ranking.Hits) != 2 || ranking.Hits[0].Page != 1 {
+		t.Errorf("the hits are %+v", ranking.Hits)
+	}
+}
+
 func TestAHitInALongLineNamesItsColumn(t *testing.T) {
 	text := "[\n" + strings.Repeat(`{"café":1},`, 5000) + `{"walrus":2},` + strings.Repeat(`{"café":1},`, 5000)
 	ranking, _ := Search([]byte(text), false, media.Rendition{Search: "walrus"})

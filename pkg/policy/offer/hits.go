@@ -1,7 +1,6 @@
 package offer
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/attache/attache/pkg/dialect"
@@ -14,10 +13,18 @@ import (
 
 // This file shows what a search has found.
 
+// answerTokens is the most that the search's answer should take.
+func (s *search) answerTokens() int64 { return min(mostHits*hitTokens, s.Most[fit.Tokens]/2) }
+
 // best ranks the hits of all the texts together, and leaves out repeats.
 func (s *search) best() (hits []found) {
-	for _, hit := range rank.Merge(s.rankings) {
-		if len(hits) < bestHits && len(hit.Snippets) > 0 && !slices.ContainsFunc(hits, func(h found) bool { return h.Snippets[0].Text == hit.Snippets[0].Text }) {
+	wanted := max(int(s.answerTokens()/hitTokens), leastHits)
+	ranked := rank.Merge(s.rankings)
+	for _, hit := range ranked {
+		if len(hits) == wanted || len(hits) >= leastHits && hit.Score < weakShare*ranked[0].Score {
+			break
+		}
+		if len(hit.Snippets) > 0 && !slices.ContainsFunc(hits, func(h found) bool { return h.Snippets[0].Text == hit.Snippets[0].Text }) {
 			hits = append(hits, found{s.texts[hit.From], hit.Hit})
 		}
 	}
@@ -29,7 +36,7 @@ func (s *search) fullest(hits []found) Form {
 	more := make([]int, len(hits))
 	for i, hit := range hits {
 		for more[i] = len(hit.Snippets) - 1; more[i] > 0; more[i]-- {
-			if f := s.form(hits, len(hits), more); s.Write(&f, wording.Reason{}).Cost[fit.Tokens] <= min(searchTokens, s.Most[fit.Tokens]/2) {
+			if f := s.form(hits, len(hits), more); s.Write(&f, wording.Reason{}).Cost[fit.Tokens] <= s.answerTokens() {
 				break
 			}
 		}
@@ -40,9 +47,13 @@ func (s *search) fullest(hits []found) Form {
 // form shows the first of all hits. more says for each how many steps its snippet
 // is above the shortest.
 func (s *search) form(hits []found, all int, more []int) Form {
+	where := wording.AllFiles
+	if s.among == nil {
+		where = wording.Title(s.Name, "")
+	}
 	return Form{As: wire.AsText, write: func(d *draft) {
 		d.Coverage = wording.Matches
-		lead := d.lose(wording.Ranked(len(hits), cmp.Or(s.Title, wording.AllFiles)))
+		lead := d.lose(wording.Ranked(len(hits), where))
 		if len(hits) < all {
 			lead = wording.Join(lead, d.lose(wording.MatchesLeftOut(d.why)))
 		}

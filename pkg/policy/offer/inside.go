@@ -139,7 +139,7 @@ func withInside(ref *Reference, own Form, chosen []placed, best bool) Form {
 		own.write(d)
 		coverage, remarks := d.Coverage, []string{d.loseFigures(ref, &own, figures, why), d.loseMembers(ref, members, why)}
 		if len(chosen) > 0 {
-			remarks = slices.Insert(remarks, 0, wording.Following(ref.Title, following))
+			remarks = slices.Insert(remarks, 0, wording.Following(wording.Title(ref.Name, ""), following))
 		}
 		if wording.Join(remarks...) != "" {
 			d.remark(remarks...)

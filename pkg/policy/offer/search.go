@@ -11,9 +11,13 @@ import (
 )
 
 const (
-	bestHits = 5
-	// searchTokens is what a search's answer may take, with its remarks.
-	searchTokens = 2000
+	// A search shows up to mostHits passages, since a second search costs a whole
+	// request more. It stops after leastHits if the request has little room, or if the
+	// next hit scores under weakShare of the best.
+	leastHits, mostHits = 5, 10
+	weakShare           = 0.4
+	// hitTokens is what a search's answer may take for each hit, with its remarks.
+	hitTokens = 400
 	// searchedFiles bounds a search of all files, since each is a task.
 	searchedFiles = 100
 )
@@ -66,7 +70,7 @@ func offerSearch(l *list) {
 		return
 	}
 	hits := s.best()
-	for _, n := range slices.Compact([]int{len(hits), min(len(hits), 3), min(len(hits), 1)}) {
+	for _, n := range slices.Compact([]int{len(hits), min(len(hits), leastHits), min(len(hits), 3), min(len(hits), 1)}) {
 		f := s.form(hits[:n], len(hits), make([]int, n))
 		if n == len(hits) {
 			f = s.fullest(hits)

@@ -30,7 +30,7 @@ func AfterSearch(hits int) string {
 	if hits == 0 {
 		return "Try other words, in the language of the file."
 	}
-	return "For more, read nearby pages or lines."
+	return "For more, read nearby pages or lines, or try other words."
 }
 
 // Hit puts a hit's text in tags that name its place as a read would. Names and

@@ -3,6 +3,7 @@
 package rank
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -12,6 +13,15 @@ import (
 
 // What a term counts for, beside a word that is only one run of letters.
 const wordWeight, pairWeight, unspacedWeight = 0.15, 0.25, 0.5
+
+// fillers are the English words that frame a question. A manual seldom says "how"
+// or "I", so their rarity would rank them above the question's subject.
+const fillers = `a about after all am an and any are as at be been before but by can could did didn do does doesn don for
+	from get go had has have how i if in into is isn it its just many me much must my not of on or our s should so t than
+	that the their them there these they this to was wasn we were what when where which who whom whose why with would you your`
+
+// fillerWeight is what a filler counts for, beside another word.
+const fillerWeight = 0.2
 
 // query counts its terms in one text after another.
 type query struct {
@@ -37,6 +47,14 @@ func newQuery(text string) *query {
 	for i := range q.wanted {
 		q.wanted[i] = math.MaxUint64
 	}
+	weights := map[uint64]float64{}
+	q.found = func(key uint64, s shape, _ fold.Class) {
+		if s == wholeWord {
+			weights[key] = fillerWeight
+		}
+	}
+	q.split([]byte(fillers))
+
 	var runs []uint64
 	q.found = func(key uint64, s shape, class fold.Class) {
 		switch s {
@@ -45,7 +63,7 @@ func newQuery(text string) *query {
 		case wordPair:
 			q.addTerm(key, pairWeight)
 		case wholeWord:
-			q.addWord(key, runs, class)
+			q.addWord(key, runs, class, cmp.Or(weights[key], 1))
 			runs = runs[:0]
 		}
 	}
@@ -61,7 +79,7 @@ func newQuery(text string) *query {
 	return q
 }
 
-func (q *query) addWord(key uint64, runs []uint64, class fold.Class) {
+func (q *query) addWord(key uint64, runs []uint64, class fold.Class, weight float64) {
 	w, own := word{enough: max((len(runs)+1)/2, 1)}, wordWeight
 	// A long word counts for more than a short one, but not in proportion.
 	each := 1 / math.Sqrt(float64(len(runs)))
@@ -71,9 +89,9 @@ func (q *query) addWord(key uint64, runs []uint64, class fold.Class) {
 	case len(runs) == 0:
 		own++
 	}
-	w.whole = q.addTerm(key, own)
+	w.whole = q.addTerm(key, weight*own)
 	for _, run := range runs {
-		w.runs = append(w.runs, q.addTerm(run, each))
+		w.runs = append(w.runs, q.addTerm(run, weight*each))
 	}
 	q.words = append(q.words, w)
 }

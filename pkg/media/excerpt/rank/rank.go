@@ -111,11 +111,11 @@ func (s *Search[P]) Weigh(text []byte) (weight float64) {
 	return weight
 }
 
-// Merged is a hit, and the index of its ranking.
+// Merged is a hit, with the index of its ranking and its BM25 score among them all.
 type Merged struct {
 	*media.Hit
 	From  int
-	score float64
+	Score float64
 }
 
 // Merge orders the hits of several rankings for one query, as if their texts
@@ -134,11 +134,11 @@ func Merge(rankings []*media.Ranking) (hits []Merged) {
 			hit := Merged{Hit: &r.Hits[i], From: from}
 			for n, t := range r.Terms[:min(len(r.Terms), len(hit.Counts))] {
 				t.Passages = holding[t.Key]
-				hit.score += worth(t, all.Passages) * strength(hit.Counts[n], hit.Length, &all)
+				hit.Score += worth(t, all.Passages) * strength(hit.Counts[n], hit.Length, &all)
 			}
 			hits = append(hits, hit)
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b Merged) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(hits, func(a, b Merged) int { return cmp.Compare(b.Score, a.Score) })
 	return hits
 }
