@@ -132,6 +132,7 @@ type Text struct {
 }
 
 // IsLong reports whether a model that has the read tool gets only the preview.
+// A table may get only a preview when it is shorter.
 func (t *Text) IsLong() bool { return t.Whole.Size > 50<<10 || t.Lines > 2000 }
 
 // How much of a text goes to a model.

@@ -53,6 +53,9 @@ func (d *draft) caveats(ref *Reference, pdf *pdfText) (sentences string) {
 	var told []string
 	if pdf != nil {
 		sentences, told = d.lose(wording.Extracted(cmp.Or(pdf.why, d.why, wording.NoRoom))), []string{media.WarnFiguresLeftOut}
+		if pdf.why == wording.LongFile {
+			sentences = wording.Join(sentences, wording.ToSeePages)
+		}
 		// A list that is full may lack some, and then only the warning has them all.
 		if len(ref.Facts.PagesWithoutText) < media.MostListedPages {
 			told = append(told, media.WarnPagesWithoutText)

@@ -12,8 +12,16 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// unreadPageTokens is assumed of a page whose text could not be extracted.
-const unreadPageTokens = 1500
+const (
+	// unreadPageTokens is assumed of a page whose text could not be extracted.
+	unreadPageTokens = 1500
+	// longPDFTokens is the most that a PDF may cost as it is, if the model could read
+	// single pages instead. Most providers charge an image for each page, beside its text.
+	longPDFTokens = 32_000
+	// sparsePageBytes is about a title and a caption. Pages with less text say most
+	// of what they say in pictures.
+	sparsePageBytes = 200
+)
 
 // pdfText is what must be said of a PDF that goes as text.
 type pdfText struct {
@@ -34,7 +42,7 @@ func offerPDF(l *list) {
 	case l.Read.as == asImage:
 		offerPages(l, asked)
 	default:
-		overLimit = offerDocument(l, asked)
+		overLimit = offerDocument(l, asked, mostlyScanned)
 	}
 
 	whyNoImages, noImages := l.refusesImages()
@@ -68,6 +76,14 @@ func offerPDF(l *list) {
 	}
 }
 
+// isLongPDF reports whether a model that takes PDFs gets this one as text, and
+// reads the pages that it wants to see.
+func (ref *Reference) isLongPDF() bool {
+	t, pages := ref.Facts.Text, int64(ref.Facts.Pages)
+	return ref.ReadTool && ref.Read.pages == media.Range{} &&
+		t != nil && t.Whole.Size >= sparsePageBytes*pages && pageTokens(ref, pages) > longPDFTokens
+}
+
 // pagesWithoutText lists those of some pages that have none, in order.
 func pagesWithoutText(facts *media.Facts, r media.Range) []int {
 	if facts.Text != nil {
@@ -89,7 +105,7 @@ func within(numbers []int, r media.Range) []int {
 
 // offerDocument offers some pages as a PDF. It reports whether only limits
 // stand between the model and the PDF.
-func offerDocument(l *list, asked media.Range) bool {
+func offerDocument(l *list, asked media.Range, mostlyScanned bool) bool {
 	f := &l.Facts
 	whole := asked.Len() == f.Pages
 	switch why, refused := l.refusesPDFs(); {
@@ -104,6 +120,8 @@ func offerDocument(l *list, asked media.Range) bool {
 	case whole && l.sendable().Size > l.Quotas.DocumentBytes:
 		l.ruleOut(wording.TooManyBytes(l.Quotas.DocumentBytes, "PDF"))
 		return true
+	case !mostlyScanned && l.isLongPDF():
+		l.ruleOut(wording.LongFile)
 	default:
 		l.offer(documentForm(l.Reference, asked))
 		return true

@@ -117,7 +117,7 @@ func parseRead(file *File, title string, args map[string]any) (Read, wording.Rea
 		}
 	}
 	switch {
-	case p.as == asImage && (p.searches() || p.search != "" || p.outline):
+	case p.as == asImage && !file.asDrawn && (p.searches() || p.search != "" || p.outline):
 		return Read{}, wording.TextAsImage
 	case p.search != "" && (p.find != "" || p.outline), p.find != "" && p.outline:
 		return Read{}, wording.OneWay

@@ -67,7 +67,7 @@ func (ref *Reference) recognise(asked media.Range) {
 		}
 		chosen = scanned[:min(len(scanned), ref.allowance.recognised)]
 	}
-	isApart := len(wanted) > 0 && len(chosen) > 0 && asked != media.Range{} && slices.Max(wanted) > slices.Max(chosen)
+	isApart := len(wanted) > 0 && len(chosen) > 0 && asked != media.Range{} && (ref.asDrawn || slices.Max(wanted) > slices.Max(chosen))
 	if isApart {
 		chosen = wanted[:min(len(wanted), len(chosen))]
 	}
@@ -120,6 +120,9 @@ func (ref *Reference) adopt(found *media.Facts, pages, unread []int, isApart boo
 	})
 	if len(unread) > 0 {
 		next := Read{pages: media.Range{First: unread[0], Last: unread[min(len(unread), ref.env.OCRPages)-1]}}
+		if ref.asDrawn {
+			next.as = asImage
+		}
 		ref.origin = append(ref.origin, wording.Unrecognised(unread, wording.FewRecognised(ref.env.OCRPages)))
 		ref.originAdvice = ref.readOn(next)
 	}
@@ -137,11 +140,16 @@ func without(numbers, some []int) []int {
 }
 
 // recogniseFor gives a file its recognised text if a read is about its text,
-// whatever the model can see.
+// whatever the model can see. It also does so if a model that takes no images asks
+// for a PDF's pages as images.
 func (ref *Reference) recogniseFor(args map[string]any) {
 	as := word(args["as"])
 	wantsText := as == asText || !unset(args["lines"]) || !unset(args["find"]) || ref.isImage() && ref.Facts.Pages > 1 && !unset(args["pages"])
-	if !wantsText || as == asImage || !ref.env.Does(media.FormOCR) || !ref.isImage() && !ref.isPDF() {
+	_, blind := ref.refusesImages()
+	if as == asImage {
+		wantsText = blind && ref.isPDF() && ref.Facts.Pages > 0
+	}
+	if !wantsText || !ref.env.Does(media.FormOCR) || !ref.isImage() && !ref.isPDF() {
 		return
 	}
 	var pages media.Range
@@ -151,7 +159,22 @@ func (ref *Reference) recogniseFor(args map[string]any) {
 			return
 		}
 	}
-	if ref.recognise(pages); ref.pending || ref.Facts.Text == nil {
+	if as == asImage {
+		ref.recogniseAsDrawn(pages)
+	} else {
+		ref.recognise(pages)
+	}
+	if ref.pending || ref.Facts.Text == nil {
 		ref.mistake = cmp.Or(ref.why, wording.NoText)
+	}
+}
+
+// recogniseAsDrawn reads a PDF's pages like a scan, which also gives the words in
+// their pictures. If OCR yields nothing, the PDF keeps its own text.
+func (ref *Reference) recogniseAsDrawn(pages media.Range) {
+	own := ref.Facts.Text
+	ref.asDrawn, ref.Facts.Text = true, nil
+	if ref.recognise(pages); ref.Facts.Text == nil {
+		ref.asDrawn, ref.Facts.Text = false, own
 	}
 }

@@ -19,6 +19,9 @@ type File struct {
 	// Absence says why the file cannot be had. It makes the file a note, and
 	// Name may then be empty.
 	Absence wording.Reason
+
+	// asDrawn says that a PDF's text has been replaced by OCR of its pages.
+	asDrawn bool
 }
 
 // sendable is the file as a provider may have it: without its location.

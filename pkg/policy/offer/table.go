@@ -14,6 +14,9 @@ const (
 	sqlBytes = 4000
 	// tableTokens bounds a query's result, and an overview for a model that can query.
 	tableTokens = 4000
+	// longTableTokens makes a table long sooner than prose. Numbers take many tokens
+	// for their bytes, and a query answers more surely than the rows do.
+	longTableTokens = 8000
 	// An overview has fewRows of each table, or manyRows for a model that cannot ask for more.
 	fewRows, manyRows = 5, 300
 )

@@ -41,7 +41,11 @@ func offerText(l *list, pdf *pdfText) {
 	}
 }
 
-func (ref *Reference) previews() bool { return ref.ReadTool && ref.Facts.Text.IsLong() }
+// previews reports whether the model gets only a preview, and reads the rest.
+func (ref *Reference) previews() bool {
+	t := ref.Facts.Text
+	return ref.ReadTool && (t.IsLong() || ref.Facts.IsTabular() && t.Sent.Tokens > longTableTokens)
+}
 
 // offerStarts offers ever shorter beginnings of a text: excerpts, and then the
 // preview. Shorter excerpts follow only if even the preview is too long.

@@ -99,7 +99,9 @@ func NoDescription(why Reason) Reason {
 }
 
 // FiguresUndescribed is for a document in which the description of a picture failed.
-func FiguresUndescribed(why Reason) Loss { return because("At least one picture has no description", why) }
+func FiguresUndescribed(why Reason) Loss {
+	return because("At least one picture has no description", why)
+}
 
 // The origins of a text that is not a file's own.
 const (

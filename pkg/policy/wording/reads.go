@@ -38,6 +38,8 @@ func ReadToolSchema(sees, recognises, plays bool) string {
 	if sees {
 		add("crop", `"array","items":{"type":"integer"}`, "Zoom an image to [x,y,width,height] in pixels")
 		add("as", text+`,"enum":["text","image","source"]`, "Text only, PDF pages as images, or the source of HTML or email")
+	} else if recognises {
+		add("as", text+`,"enum":["image","source"]`, "OCR of PDF pages with their pictures, or the source of HTML or email")
 	} else {
 		add("as", text+`,"enum":["source"]`, "The source of HTML or email")
 	}
@@ -50,6 +52,7 @@ const (
 	TryAgain   = "Try again with other arguments."
 	AskAgain   = "Do not guess at it; if you need it, ask for it again."
 	DoNotGuess = "Do not guess at it."
+	ToSeePages = `To see pages as they are, pass "pages".`
 	ZoomIn     = "To zoom in, call " + wire.ReadToolName + ` with "crop".`
 )
 
