@@ -15,7 +15,8 @@ import (
 	"github.com/attache/attache/pkg/client"
 )
 
-// question is a row of questions.tsv.
+// question is a row of questions.tsv, whose columns are half, kind, file, question,
+// evidence, pictured, member and sql.
 type question struct {
 	// half is "tuning" or "held-out". No file has questions in both.
 	half, kind, file, text string
@@ -29,6 +30,8 @@ type question struct {
 
 	// answers has an entry for each model, and each peer that reads the file.
 	answers map[string]answer
+	// thorough has each model's answer if it goes on to read the whole file.
+	thorough map[string]answer
 }
 
 // answer is what one question took.
@@ -40,7 +43,7 @@ type answer struct {
 	tokens, resent int
 }
 
-// The columns of the tables.
+// The models that are asked.
 const (
 	seeing   = "anthropic/claude-sonnet-4-6"
 	textOnly = "openai/o3-mini"
@@ -70,7 +73,9 @@ func (b *bench) evidence() {
 		path := filepath.Join(b.questions, "files", file)
 		record := must(s.Upload(context.Background(), file, bytes.NewReader(must(os.ReadFile(path))), client.UploadOptions{}))
 		for _, q := range about {
-			q.answers[seeing], q.answers[textOnly] = s.ask(j, seeing, record.ID, q), s.ask(j, textOnly, record.ID, q)
+			for _, model := range []string{seeing, textOnly} {
+				q.answers[model], q.thorough[model] = s.ask(j, model, record.ID, q)
+			}
 		}
 		for name, peer := range peers {
 			if !slices.Contains(strings.Fields(unread[name]), filepath.Ext(file)) {
@@ -108,7 +113,8 @@ func readQuestions(path string) (questions []question) {
 		page, _ := strconv.Atoi(cells[5]) // outside a PDF, the cell says "picture"
 		questions = append(questions, question{
 			half: cells[0], kind: cells[1], file: cells[2], text: cells[3], evidence: cells[4],
-			pictured: cells[5] != "", page: page, member: cells[6], sql: cells[7], answers: map[string]answer{},
+			pictured: cells[5] != "", page: page, member: cells[6], sql: cells[7],
+			answers: map[string]answer{}, thorough: map[string]answer{},
 		})
 	}
 	return questions

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/attache/attache/pkg/client"
 	"github.com/attache/attache/pkg/wire"
@@ -23,35 +25,70 @@ type read struct {
 	SQL    string `json:"sql,omitempty"`
 	Pages  string `json:"pages,omitempty"`
 	Lines  string `json:"lines,omitempty"`
+	As     string `json:"as,omitempty"`
+}
+
+// conversation has one file, and the reads of it so far.
+type conversation struct {
+	*server
+	judge    *judge
+	question question
+	request  wire.ExpandRequest
+	answer
 }
 
 // ask attaches a file, and reads until the evidence has arrived or the reads are
-// used up. The evidence decides when to stop, but never what to read.
-func (s *server) ask(j *judge, model, id string, q question) (a answer) {
-	ctx := context.Background()
+// used up. The evidence decides when to stop, but never what to read. The second
+// answer is that of a reader who then goes on through the whole file.
+func (s *server) ask(j *judge, model, id string, q question) (usual, thorough answer) {
 	// One format serves both models, so that one parser does.
-	described := must(s.Model(ctx, client.ModelQuery{Name: model, Format: wire.Anthropic}))
-	request := wire.ExpandRequest{Model: model, Format: wire.Anthropic, Conversation: id, ReadTool: true, Refs: []wire.Ref{{ID: id}}}
-	a.tokens = j.count(string(described.ReadTool)) + j.count(described.Instructions)
-	last, next := read{}, []read{{ID: id, Search: q.text}}
+	described := must(s.Model(context.Background(), client.ModelQuery{Name: model, Format: wire.Anthropic}))
+	c := conversation{server: s, judge: j, question: q}
+	c.request = wire.ExpandRequest{Model: model, Format: wire.Anthropic, Conversation: id, ReadTool: true, Refs: []wire.Ref{{ID: id}}}
+	c.tokens = j.count(string(described.ReadTool)) + j.count(described.Instructions)
+	start := c.send(read{})
+
+	next := []read{{ID: id, Search: q.text}}
 	if q.sql != "" {
 		next = []read{{ID: id, Member: q.member, SQL: q.sql}}
 	}
-	for {
-		sent := j.examine(newestParts(must(s.Expand(ctx, request))))
-		a.tokens += sent.tokens
-		a.resent += a.tokens
-		if last.Search != "" {
-			next = readsAround(id, sent.text)
+	for !c.arrived && c.reads < mostReads && len(next) > 0 {
+		r := next[0]
+		text := c.call(r)
+		switch next = next[1:]; {
+		case r.Search != "":
+			next = readsAround(id, text)
+		case model == textOnly && r.Pages != "" && strings.Contains(text, "[Picture]"):
+			r.As = "image"
+			next = slices.Insert(next, 0, r)
 		}
-		if a.arrived = j.finds(q, sent, last); a.arrived || a.reads == mostReads || len(next) == 0 {
-			return a
-		}
-		last, next, a.reads = next[0], next[1:], a.reads+1
-		call := must(json.Marshal(last))
-		a.tokens += j.count(wire.ReadToolName + string(call))
-		request.Refs = append(request.Refs, client.ReadRef(2*a.reads, call))
 	}
+	usual = c.answer
+
+	readOn := regexp.MustCompile(`To read on, call [^{]*(\{.*?\})`)
+	for advice := readOn.FindStringSubmatch(start); !c.arrived && advice != nil; {
+		var r read
+		check(json.Unmarshal([]byte(advice[1]), &r))
+		advice = readOn.FindStringSubmatch(c.call(r))
+	}
+	return usual, c.answer
+}
+
+// call makes a read, and returns the text of its result.
+func (c *conversation) call(r read) string {
+	arguments := must(json.Marshal(r))
+	c.reads, c.tokens = c.reads+1, c.tokens+c.judge.count(wire.ReadToolName+string(arguments))
+	c.request.Refs = append(c.request.Refs, client.ReadRef(2*c.reads, arguments))
+	return c.send(r)
+}
+
+// send expands the history, and judges what its last reference brings.
+func (c *conversation) send(last read) string {
+	sent := c.judge.examine(newestParts(must(c.Expand(context.Background(), c.request))))
+	c.tokens += sent.tokens
+	c.resent += c.tokens
+	c.arrived = c.judge.finds(c.question, sent, last)
+	return sent.text
 }
 
 // newestParts are those of the last reference, with any that were moved behind it.

@@ -15,7 +15,8 @@ func tableOfKinds(questions []question, skipped string) {
 		evidence arrives, and the mean tokens of a question. The files are public, or made from public text. The questions are
 		model-labelled, and were written before any search was run. No model answers them. A fixed procedure stands in for a model
 		with the read tool: it takes what expand sends, then searches with the question's words, and then reads the page or the %d
-		lines on each side of the best hits, up to %d reads in all. For a sum it runs the SQL that was written with the question. It
+		lines on each side of the best hits, up to %d reads in all. The text-only model asks for a page again as an image if the
+		page marks a picture. For a sum it runs the SQL that was written with the question. It
 		stops when the evidence has arrived, and never uses the evidence to choose a read. So the table shows that the evidence can
 		be reached, and at what cost. It does not show that a model would notice the evidence or write that SQL. Nor does it cover
 		summaries, which need the whole file, or credit a model's second search in other words. An image counts if Tesseract reads the
@@ -51,8 +52,9 @@ func tableOfGoals(questions []question) {
 	table("Questions, beside the goal", fmt.Sprintf(`The goal is that 98%% arrive, for half of a peer's tokens. The product was tuned on one half of
 		the files, and the other half was held out. Tokens are compared on the questions whose evidence a peer gives too, with the
 		peer that takes fewer. Each file counts once, however many questions it has. A short file is one of which that peer makes at
-		most %d tokens. Every read is another request, so the last figure adds up all the requests, as if no prompt were cached.`, shortText),
-		"Questions", "Model", "Arrive", "With at most one read", "Tokens, as a share of the peer's", "Short files", "Long files", "All requests")
+		most %d tokens. Every read is another request, so "All requests" adds them up, as if no prompt were cached.
+		In the last column, a search that fails is followed by reading the file from its start.`, shortText),
+		"Questions", "Model", "Arrive", "With at most one read", "Tokens, as a share of the peer's", "Short files", "Long files", "All requests", "Reading on: arrive; tokens")
 	for half, ofHalf := range groupBy(questions, func(q question) string { return q.half }) {
 		goalRow(half, seeing, ofHalf)
 		goalRow(half, textOnly, ofHalf)
@@ -74,8 +76,8 @@ func (s *spending) add(ours answer, theirs int, weight float64) {
 }
 
 func goalRow(half, model string, questions []question) {
-	var arrived, soon float64
-	var all, short, long spending
+	var arrived, soon, eventually float64
+	var all, short, long, thorough spending
 	for _, about := range groupBy(questions, func(q question) string { return q.file }) {
 		for _, q := range about {
 			ours, weight := q.answers[model], 1/float64(len(about))
@@ -85,6 +87,9 @@ func goalRow(half, model string, questions []question) {
 			if ours.arrived && ours.reads <= 1 {
 				soon++
 			}
+			if q.thorough[model].arrived {
+				eventually++
+			}
 			if theirs, given := q.fewestOfPeers(); given {
 				ofSize := &long
 				if theirs <= shortText {
@@ -92,14 +97,19 @@ func goalRow(half, model string, questions []question) {
 				}
 				all.add(ours, theirs, weight)
 				ofSize.add(ours, theirs, weight)
+				thorough.add(q.thorough[model], theirs, weight)
 			}
 		}
 	}
-	n := float64(len(questions))
+	n, share := float64(len(questions)), ""
+	if all.theirs > 0 {
+		share = percent(all.ours, all.theirs) + "; " + verdict("half", all.ours <= all.theirs/2)
+	}
 	row(fmt.Sprintf("%d, %s", len(questions), half), model,
 		percent(arrived, n)+"; "+verdict("98%", arrived >= 0.98*n), percent(soon, n),
-		percent(all.ours, all.theirs)+"; "+verdict("half", all.ours <= all.theirs/2),
-		percent(short.ours, short.theirs), percent(long.ours, long.theirs), percent(all.resent, all.theirs))
+		share,
+		percent(short.ours, short.theirs), percent(long.ours, long.theirs), percent(all.resent, all.theirs),
+		percent(eventually, n)+"; "+percent(thorough.ours, thorough.theirs))
 }
 
 // fewestOfPeers is the tokens of the cheapest peer that gives the evidence.
@@ -114,7 +124,7 @@ func (q question) fewestOfPeers() (tokens int, given bool) {
 
 func percent(part, whole float64) string {
 	if whole == 0 {
-		return "no figure"
+		return ""
 	}
 	return fmt.Sprintf("%.1f%%", 100*part/whole)
 }
