@@ -65,7 +65,11 @@ func TestRowsComeWithTheirHeader(t *testing.T) {
 		"a document":    {"Costs\n\nno\titem\n" + rows("%d\ttea, 7\" pot\n"), media.DOCX, "no\titem"},
 		"no corner":     {"--- Page 1 ---\n\titem\n" + rows("%d\ttea\n"), media.PDF, "\titem"},
 		"a sheet":       {"## Sheet: A\n\n\tA\tB\n1\tCosts\n3\tno\titem\n" + rows("9\t%d\ttea\n"), media.XLSX, "\tA\tB\n3\tno\titem"},
-		"Markdown":      {"Costs\n\n| no | item |\n| --- | --- |\n" + rows("| %d | tea |\n"), media.DOCX, "| no | item |"},
+		"a second table": {
+			"## Sheet: A\n\n\tA\tB\n1\tshop\trent\n2\tEast\t7\n3\tWest\t8\n6\tno\titem\n7\t1\ttea\n" + rows("%[1]d\t%[1]d\ttea\n"),
+			media.XLSX, "\tA\tB\n6\tno\titem",
+		},
+		"Markdown": {"Costs\n\n| no | item |\n| --- | --- |\n" + rows("| %d | tea |\n"), media.DOCX, "| no | item |"},
 		"a sheet in Markdown": {
 			"## Sheet: A\n\n| | A | B |\n| --- | --- | --- |\n| 1 | Costs | |\n| 3 | no | item |\n" + rows("| 9 | %d | tea |\n"),
 			media.XLSX, "| | A | B |\n| 3 | no | item |",
@@ -88,6 +92,9 @@ func TestRowsComeWithTheirHeader(t *testing.T) {
 		if p, got := cut(t, text, media.PlainText, media.Rendition{Lines: between(9, 9)}); p.HeaderLines > 0 {
 			t.Errorf("what has no header is read as %q", got)
 		}
+	}
+	if p, got := cut(t, "--- Page 2 ---\n"+rows("tea\t%d\n"), media.PDF, media.Rendition{Lines: between(9, 9)}); p.HeaderLines > 0 {
+		t.Errorf("a table that goes on from the page before is read as %q", got)
 	}
 	if p, got := cut(t, rows("\t\t<p>%d</p>\n"), media.HTML, media.Rendition{Lines: between(9, 9)}); p.HeaderLines > 0 {
 		t.Errorf("indented lines are read as %q", got)

@@ -3,7 +3,9 @@ package excerpt
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/attache/attache/pkg/media"
@@ -17,7 +19,7 @@ const rowBytes = 1000
 // table is the rows under a header.
 type table struct {
 	start, end int
-	// header has one row. A sheet's has its column letters first.
+	// header has one row, or none. A sheet's has its column letters first.
 	header    []span
 	separator byte
 	// quoted says that a cell in quotes may hold line breaks, as in CSV.
@@ -54,7 +56,11 @@ func clip(text string, most int) string {
 func findTables(text []byte, mime string) []table {
 	isNamed := mime == media.CSV || mime == media.TSV
 	if !isNamed && mime != media.PlainText {
-		return documentTables(text, true)
+		tables := documentTables(text, true)
+		for i := 0; i < len(tables) && mime == media.PDF; i++ {
+			tables[i].dropHeaderOfData(text)
+		}
+		return tables
 	}
 	rows, separator := layout.Records(text)
 	h, found := layout.HeaderOf(rows)
@@ -106,10 +112,15 @@ func documentTables(text []byte, withTabs bool) (tables []table) {
 		}
 		above, offset = this, this.end
 	}
-	for i := range tables {
-		tables[i].addNamesOfSheet(text)
+	var parts []table
+	for _, t := range tables {
+		if letters := text[t.header[0].start:t.header[0].end]; isColumnLetters(letters) {
+			parts = t.appendTablesOfSheet(parts, text)
+		} else {
+			parts = append(parts, t)
+		}
 	}
-	return tables
+	return parts
 }
 
 // continues reports whether a line could be a row of a table with that separator.
@@ -120,27 +131,54 @@ func continues(line []byte, separator byte) bool {
 // hasInnerTab is false of a line whose tabs only indent it.
 func hasInnerTab(line []byte) bool { return bytes.IndexByte(bytes.TrimLeft(line, "\t >"), '\t') > 0 }
 
-// addNamesOfSheet adds the row that names the columns to a header that has only
-// their letters.
-func (t *table) addNamesOfSheet(text []byte) {
-	letters := text[t.header[0].start:t.header[0].end]
-	hasEmptyCorner := letters[0] == '\t' || bytes.HasPrefix(letters, []byte("| | "))
-	if !hasEmptyCorner || len(bytes.Trim(letters, "\t| ABCDEFGHIJKLMNOPQRSTUVWXYZ\n")) > 0 {
-		return
+// cells splits the row that starts at an offset.
+func (t *table) cells(text []byte, offset int) []string {
+	return strings.Split(strings.TrimPrefix(string(text[offset:skipLines(text, offset, 1)]), "|"), string(t.separator))
+}
+
+// dropHeaderOfData is for a PDF, whose table may go on from the page before with
+// no header. Its first row is then like the second.
+func (t *table) dropHeaderOfData(text []byte) {
+	if h := t.header[0]; t.separator == '\t' && layout.IsData(t.cells(text, h.start), t.cells(text, h.end)) {
+		t.start, t.header = h.start, nil
 	}
-	firstLine := t.header[0].lines.First + countLines(text[t.header[0].start:t.start])
-	rows := map[int]span{}
-	h, found := layout.HeaderOf(func(yield func(int, []string) bool) {
-		for at, line := t.start, firstLine; at < t.end; line++ {
-			rows[line] = span{start: at, end: skipLines(text, at, 1), lines: media.Range{First: line, Last: line}}
-			// The first cell is the row's number.
-			cells := strings.Split(strings.TrimPrefix(string(text[at:rows[line].end]), "|"), string(t.separator))
-			if at = rows[line].end; !yield(line, cells[1:]) {
+}
+
+func isColumnLetters(row []byte) bool {
+	hasEmptyCorner := row[0] == '\t' || bytes.HasPrefix(row, []byte("| | "))
+	return hasEmptyCorner && len(bytes.Trim(row, "\t| ABCDEFGHIJKLMNOPQRSTUVWXYZ\n")) == 0
+}
+
+// appendTablesOfSheet appends the tables that stand below one another on a sheet.
+// The header of each has the sheet's letters, and the row that names its columns.
+func (t *table) appendTablesOfSheet(tables []table, text []byte) []table {
+	// Every read does this, so it looks only at the top of a long sheet.
+	const mostRows = 1000
+	var rows []span
+	line := t.header[0].lines.First + countLines(text[t.header[0].start:t.start])
+	sections := layout.Sections(func(yield func(int, []string) bool) {
+		for at := t.start; at < t.end && len(rows) < mostRows; line++ {
+			rows = append(rows, span{start: at, end: skipLines(text, at, 1), lines: media.Range{First: line, Last: line}})
+			// The first cell is the row's number, which shows where empty rows are left out.
+			cells := t.cells(text, at)
+			number, _ := strconv.Atoi(strings.TrimSpace(cells[0]))
+			if at = rows[len(rows)-1].end; !yield(number, cells[1:]) {
 				return
 			}
 		}
 	})
-	if found {
-		t.header, t.start = append(t.header, rows[h.Line]), rows[h.Line].end
+	if len(sections) == 0 {
+		return append(tables, *t)
 	}
+	for i, s := range sections {
+		part := table{start: rows[s.First].start, end: t.end, header: slices.Clip(t.header), separator: t.separator}
+		if i+1 < len(sections) {
+			part.end = rows[sections[i+1].First].start
+		}
+		if s.HasHeader {
+			part.header, part.start = append(part.header, rows[s.Header]), rows[s.Header].end
+		}
+		tables = append(tables, part)
+	}
+	return tables
 }
