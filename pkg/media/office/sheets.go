@@ -9,8 +9,9 @@ import (
 	"github.com/attache/attache/pkg/media/office/internal/archive"
 )
 
-// Sheets reads the values of a workbook's cells: all of them, or none, since a
-// sum of some would mislead. What is wrong with the file is a [*media.Refusal].
+// Sheets reads the values of a workbook's cells: all of them or none, since a
+// partial sum would mislead. A fault of the file is returned as a
+// [*media.Refusal].
 func Sheets(data []byte, mime string) ([]*media.Sheet, error) {
 	// The sandbox limits the processor's time. A deadline by the clock would blame
 	// the file for a busy machine.

@@ -16,7 +16,7 @@ import (
 
 const (
 	// A query is interrupted after runTime. SQLite looks for that only between
-	// steps, so one that is in a slow step is left behind after stopTime more.
+	// steps, so a query in a slow step is abandoned after a further stopTime.
 	runTime, stopTime = 4 * time.Second, 500 * time.Millisecond
 	mostMemory        = 768 << 20
 	mostValueBytes    = 4 << 20
@@ -36,7 +36,7 @@ const (
 
 // Run answers the SQL of a [media.FormSQL] rendition with a passage of CSV. A
 // query that is wrong, refused or stopped is answered with the tables' columns.
-// One that was stopped may run on, so its process should not be used again.
+// A stopped query may run on, so its process should not be used again.
 func Run(tables []*table.Table, r media.Rendition, clock Clock) (media.Rendered, []byte, error) {
 	type ending struct {
 		result

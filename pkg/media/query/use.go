@@ -86,7 +86,7 @@ func (u *use) notes(now time.Time) (notes []string) {
 }
 
 // addsUpText reports whether a column that holds no numbers seems to be added up.
-// One of words may instead be in a condition, as in sum(region = 'North').
+// A column of words may instead be in a condition, as in sum(region = 'North').
 func addsUpText(sums []string, c *table.Column) bool {
 	if c.IsNumeric() || len(sums) == 0 {
 		return false

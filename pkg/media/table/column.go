@@ -25,7 +25,7 @@ type reading struct {
 	doubtful bool
 }
 
-// cellCount counts the cells of one sort, such as numbers, and keeps the row of the first.
+// cellCount counts cells of one sort, such as numbers, and keeps the first's row.
 type cellCount struct{ count, first int }
 
 func (s *cellCount) add(row int) {

@@ -63,7 +63,7 @@ func findSeparator(text []byte) rune {
 	return best
 }
 
-// isListOfNumbers is true of one name over numbers such as 12,5.
+// isListOfNumbers is true of a single heading over numbers such as 12,5.
 func isListOfNumbers(text []byte) bool {
 	name, rest, _ := bytes.Cut(text, []byte("\n"))
 	for line := range bytes.Lines(rest) {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// SQLite takes 2,000 columns, and each may be joined by one of its text.
+	// SQLite takes 2,000 columns, and each column may get a "_text" twin.
 	mostColumns = 1000
 	// mostCells counts the empty cells too, which cost a file next to nothing.
 	mostCells = 40_000_000
@@ -82,7 +82,7 @@ func (g *grid) add(number int, record []string) error {
 	return nil
 }
 
-// widen makes room for one more row, of at least so many cells.
+// widen makes room for one more row, of at least width cells.
 func (g *grid) widen(width int) error {
 	if width > mostColumns {
 		return media.Refuse(media.TooLarge, "it has more than %d columns, which is too many to query", mostColumns)

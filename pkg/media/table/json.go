@@ -46,7 +46,7 @@ func readJSON(text []byte) (*grid, error) {
 		}
 	}
 	if len(unread) > len(o.numbers) {
-		return nil, media.Refuse(media.OutOfRange, "it is no table: most of its lines are not each a JSON object")
+		return nil, media.Refuse(media.OutOfRange, "it is not a table: most of its lines are not each a JSON object")
 	} else if len(unread) > 0 {
 		o.note("What is not one whole JSON object is left out: %s.", places(o.rowWord, unread))
 	}
@@ -63,14 +63,14 @@ func (o *objects) readArray(text []byte) error {
 	_, _ = o.decoder.ReadToken() // the bracket, which is known to be there
 	for number := 1; o.decoder.PeekKind() != ']'; number++ {
 		if o.readObject() != nil {
-			return media.Refuse(media.OutOfRange, "it is no table: item %d of its array is not a whole JSON object", number)
+			return media.Refuse(media.OutOfRange, "it is not a table: item %d of its array is not a whole JSON object", number)
 		}
 		if err := o.addRecord(number); err != nil {
 			return err
 		}
 	}
 	if len(bytes.Trim(text[o.decoder.InputOffset():], "] \t\r\n")) > 0 {
-		return media.Refuse(media.OutOfRange, "it is no table: more follows its JSON array")
+		return media.Refuse(media.OutOfRange, "it is not a table: more text follows its JSON array")
 	}
 	return nil
 }
@@ -105,7 +105,7 @@ func (o *objects) readObject() error {
 	}
 }
 
-// column gives all the keys past the limit one column, which is then refused.
+// column puts all keys past the limit in one extra column, so that the file is refused.
 func (o *objects) column(key string) int {
 	column, known := o.columnOf[key]
 	if !known {

@@ -26,11 +26,11 @@ const exactDigits = 15
 
 // number is a cell that holds a number.
 type number struct {
-	// value takes a mark that is unsure for a decimal one.
+	// value reads an ambiguous mark as the decimal mark.
 	value float64
 	mark  mark
 	unit  string
-	// decimals says that it is written with some, and code that it is more likely
+	// decimals says that the cell has decimals. code says that it is more likely
 	// a name than an amount: 007, or more digits than a float holds.
 	decimals, code bool
 }

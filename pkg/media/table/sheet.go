@@ -23,7 +23,7 @@ func readSheet(sheet *media.Sheet, room int) (*grid, error) {
 		return nil, err
 	}
 	record := make([]string, len(position))
-	// A label that is merged over some rows is that of each. A number counts once.
+	// A label that is merged over several rows is repeated in each. A number is not.
 	labels := make([]media.Cell, len(position))
 	for cells := sheet.Cells; len(cells) > 0; {
 		row := cells[0].Row

@@ -39,7 +39,7 @@ func (r *reading) settleTexts() {
 	}
 }
 
-// essence is the same for texts that a person would take for one.
+// essence is the same for texts that a person would take to be the same.
 func essence(text string) string {
 	return strings.TrimRight(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {

@@ -74,8 +74,7 @@ func (w *Writer) Sheet(name string, hidden bool) *Sheet {
 	return s
 }
 
-// sheetName is short, and unlike those before it, since a read finds a sheet by
-// its name.
+// sheetName makes a name short and unique, since a read finds a sheet by its name.
 func (w *Writer) sheetName(name string) string {
 	name = cmp.Or(joinLines(name, " "), "(no name)")
 	if utf8.RuneCountInString(name) > maxNameRunes {
@@ -162,7 +161,7 @@ func (s *Sheet) Remark(label, text string) {
 func (s *Sheet) Comment(cell, text string) { s.Remark("Comment on "+cell, text) }
 
 // Drawing adds the shapes that write writes, by the cell at their top left.
-// Row 0 is for those that are tied to no cell.
+// Row 0 is for shapes that are tied to no cell.
 func (s *Sheet) Drawing(row, column int, write func()) {
 	if shapes := s.w.capture(false, write); shapes != "" {
 		label := "At " + CellName(row, column) + ": "

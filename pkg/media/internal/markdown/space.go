@@ -27,8 +27,8 @@ func joinLines(s, sep string) string {
 	return joined.String()[len(sep):]
 }
 
-// clean makes s valid UTF-8, with no control codes, and one kind of line
-// break. A no-break space, which takes a token of its own, becomes a space.
+// clean makes s valid UTF-8, with no control codes and one kind of line break.
+// A no-break space, which takes a token of its own, becomes a space.
 func clean(s string) string {
 	const noBreakSpace, softHyphen = '\u00A0', '\u00AD'
 	if isClean(s) {

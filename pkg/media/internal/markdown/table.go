@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// What stands in a cell that is merged into its neighbour.
+// The marks that fill a cell which is merged into its neighbour.
 const (
 	MergedLeft = "←"
 	MergedUp   = "↑"

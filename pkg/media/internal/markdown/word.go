@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// What is here is common to Word's formats: DOCX, DOC and RTF.
+// This file has the logic that Word's formats share: DOCX, DOC and RTF.
 
 // HeadingLevel knows the built-in styles, whose names are English in every
 // language. It gives 0 for any other.

@@ -57,8 +57,8 @@ func (f *File) Stream(name string) Bytes {
 	return data
 }
 
-// Extra is Stream for one without which the text can still be read. If it is
-// damaged, it is empty.
+// Extra returns a stream that the text does not depend on. A damaged stream is
+// returned as empty.
 func (f *File) Extra(name string) Bytes {
 	data, _ := f.root.Child(name).Bytes()
 	return data
@@ -77,7 +77,7 @@ func (f *File) Spend(n int) bool {
 	return f.err == nil
 }
 
-// AdmitPicture reports whether one more picture of so many bytes may be read.
+// AdmitPicture reports whether another picture of this size may be read.
 func (f *File) AdmitPicture(size int) bool {
 	if size > min(f.pictureAllowance, picturesAllowed) {
 		return false

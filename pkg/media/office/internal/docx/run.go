@@ -95,7 +95,7 @@ func (s *story) add(text string, style markdown.Style) {
 	style.Link = s.link
 	for _, f := range s.fields {
 		if !f.showing {
-			// It is the result of a field inside this one's instruction.
+			// The text is the result of a field that is nested in this field's instruction.
 			return
 		}
 		style.Link = cmp.Or(f.link, style.Link)

@@ -58,7 +58,7 @@ func Builtin(id int) Format {
 	}[id])
 }
 
-// Parse reads a format code. What it does not understand is a literal.
+// Parse reads a format code. Unknown characters are taken as literal text.
 func Parse(code string) Format {
 	rest := []rune(code)
 	if len(rest) == 0 || len(rest) > maxCodeRunes {

@@ -11,8 +11,8 @@ import (
 	"github.com/attache/attache/pkg/media/internal/xmlwalk"
 )
 
-// frameContent is the first of a frame's children. Those after it are the same
-// thing for readers that cannot show the first.
+// frameContent is the first of a frame's children. The later children are
+// fallbacks, for programs that cannot show the first.
 type frameContent struct {
 	figure   markdown.Figure
 	equation string
@@ -30,7 +30,7 @@ func (r *reader) frame(x *xmlwalk.Walker, line *markdown.Line) {
 		found       bool
 	)
 	for name := range x.Children() {
-		// A drawing in SVG is followed by one in pixels.
+		// An SVG drawing is followed by a bitmap of the same drawing.
 		if name == "image" {
 			picture = r.picture(x, picture)
 		}
@@ -73,7 +73,7 @@ func boxOf(x *xmlwalk.Walker) markdown.Box {
 	return box
 }
 
-// picture gives the current image, unless the frame has had one in pixels.
+// picture gives the current image, unless the frame already has a bitmap.
 func (r *reader) picture(x *xmlwalk.Walker, earlier figure.Picture) figure.Picture {
 	if earlier.Read != nil && !slices.Contains([]string{".svg", ".svm", ".emf", ".wmf", ".pdf", ".eps"}, path.Ext(earlier.Name)) {
 		return earlier
@@ -106,7 +106,7 @@ func (r *reader) frameContent(x *xmlwalk.Walker, name string) (content frameCont
 	return content, true
 }
 
-// joined adds to a description, up to a length that no real one reaches.
+// joined adds to a description, up to a length that no real description reaches.
 func joined(description, more string) string {
 	if description == "" || more == "" || len(description) > 4096 {
 		return cmp.Or(description, more)

@@ -69,7 +69,7 @@ func (r *reader) countersFor(x *xmlwalk.Walker, style string) *counters {
 	return c
 }
 
-// item labels only its first paragraph. One that only holds a deeper list is
+// item labels only its first paragraph. An item that only holds a deeper list is
 // not counted.
 func (r *reader) item(x *xmlwalk.Walker, l *list, labelled bool) {
 	if start := x.Int("start-value", -1); start >= 0 {

@@ -146,7 +146,7 @@ func (s *sheet) readContent(x *xmlwalk.Walker) {
 func (s *sheet) cellName() string { return markdown.CellName(s.row, s.column) }
 
 // lacksSign reports whether a negative number is shown with only its colour to
-// say so. One that is rounded to zero needs no sign.
+// say so. A number that is rounded to zero needs no sign.
 func lacksSign(shown string) bool {
 	return strings.ContainsAny(shown, "123456789") && !strings.ContainsAny(shown, "-−–(<▲△▼") && !strings.HasSuffix(shown, "CR") && !strings.HasSuffix(shown, "DR")
 }

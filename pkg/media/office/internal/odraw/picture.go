@@ -22,8 +22,8 @@ const (
 // Store holds the pictures that shapes refer to, by their numbers from 1.
 type Store map[int]figure.Picture
 
-// ReadStore lists the pictures of a drawing group. Those that it does not hold
-// itself are in the stream delayed.
+// ReadStore lists the pictures of a drawing group. A picture that the group does
+// not hold itself is in the stream that is passed as delayed.
 func ReadStore(file *binfile.File, group Record, delayed binfile.Bytes) Store {
 	store := Store{}
 	for entry := range group.Find(storeContainer).Children() {

@@ -5,7 +5,7 @@ import (
 	"github.com/attache/attache/pkg/media/office/internal/binfile"
 )
 
-// The containers of what all of a file's drawings share, and of one drawing.
+// The record types of the data that all drawings share, and of a single drawing.
 const (
 	DrawingGroupContainer = 0xF000
 	DrawingContainer      = 0xF002

@@ -40,8 +40,8 @@ func ReadPlaceholder(x *xmlwalk.Walker) Placeholder {
 // IsTitle reports whether the placeholder is a slide's title.
 func (p Placeholder) IsTitle() bool { return p.Type == "title" || p.Type == "ctrTitle" }
 
-// ReadBox reads an xfrm element, in pixels. The size that follows is the one in
-// which a group's members are measured.
+// ReadBox reads an xfrm element, in pixels. inner is the size of the
+// coordinate space in which a group's members are placed.
 func ReadBox(x *xmlwalk.Walker) (box markdown.Box, inner figure.Size) {
 	for name := range x.Children() {
 		switch name {

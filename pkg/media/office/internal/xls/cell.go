@@ -39,7 +39,7 @@ func rangeName(first, last place) string {
 type cellReader struct {
 	*workbook
 	found func(place, string)
-	// cell is the record in hand. A formula's text comes in a later one.
+	// cell is the record being read. A formula's text comes in a later record.
 	cell binfile.Bytes
 }
 

@@ -79,7 +79,7 @@ func (b *workbook) writeChart(stream binfile.Bytes) {
 
 func (b *workbook) readChart(stream binfile.Bytes) (plot markdown.Plot, all []*series) {
 	var (
-		// open is the series in hand. A label's records go to one that is dropped.
+		// open is the series being read. A label's records go to a throwaway series.
 		open = &series{}
 		part int
 	)

@@ -49,7 +49,7 @@ func (d *drawing) read(r record) {
 	case r.typ == recordBOF && last >= 0:
 		d.objects[last].chart = r.nested
 	}
-	// Whatever else continues one of these records is more of the shapes.
+	// Any other data that continues these records belongs to the shapes.
 	if r.typ != recordDrawing {
 		r.Bytes = nil
 	}

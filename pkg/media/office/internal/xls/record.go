@@ -35,7 +35,8 @@ func takeRecord(stream *binfile.Bytes) record {
 }
 
 // records yields the records between the BOF with which a substream starts and
-// its EOF. A substream inside it comes as one BOF, with what continues its EOF.
+// its EOF. A nested substream is yielded as a single BOF record, with the records
+// that continue its EOF.
 func (b *workbook) records(stream binfile.Bytes) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		rest := stream

@@ -74,8 +74,8 @@ func corners(b binfile.Bytes) (first, last place) {
 	return place{b.U16(0), b.U16(4) & columnBits}, place{b.U16(2), b.U16(6) & columnBits}
 }
 
-// linkTarget reads a hyperlink of [MS-OSHARED], from its flags on. One that
-// stays in the workbook gives nothing.
+// linkTarget reads a hyperlink of [MS-OSHARED], from its flags on. A link
+// within the workbook gives nothing.
 func linkTarget(link binfile.Bytes) (target string) {
 	const hasTarget, hasAnchor, hasLabel, hasFrame, targetIsText = 0x01, 0x08, 0x10, 0x80, 0x100
 	const urlClass, fileClass = 0x79EAC9E0, 0x00000303
