@@ -205,7 +205,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func FuzzFromText(f *testing.F) {
-	for _, seed := range []string{"Title\n\n" + header + body + "Total,,2149.25\n", "a;b\n\"x;1.234,5 €\n31.01.24 3:04 PM;(12)", `{"a":1}` + "\n" + `{"b":[2]}`, `[{"a":"x"}]`} {
+	for _, seed := range []string{"a,b,,c,d\nx,1,,y,2\nz,3,,w,4\n\ne,f\nv,5\n", "Title\n\n" + header + body + "Total,,2149.25\n", "a;b\n\"x;1.234,5 €\n31.01.24 3:04 PM;(12)", `{"a":1}` + "\n" + `{"b":[2]}`, `[{"a":"x"}]`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
