@@ -138,7 +138,7 @@ func (f rowFilter) run() {
 	INCL(differing) // This carries up to the first byte that differs.
 	JZ(LabelRef(label("Copy")))
 	TZCNTL(differing, differing)
-	LEAQ(at(x, -32).Idx(differing.(GPVirtual).As64(), 1), x)
+	LEAQ(at(x, -32).Idx(differing.As64(), 1), x)
 
 	pixel := XMM()
 	VMOVQ(here(lefts), pixel)
