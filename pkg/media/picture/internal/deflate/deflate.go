@@ -66,6 +66,20 @@ func (w *Writer) Finish() []byte {
 
 // WriteRow takes the byte that names a filter, followed by the samples.
 func (w *Writer) WriteRow(row []byte) {
+	if w.add(row); len(w.tokens) >= blockTokens {
+		w.flush(false)
+	}
+}
+
+// SkipRow lets later rows match a row that is not written. The stream then
+// cannot be read, and only its length is of use.
+func (w *Writer) SkipRow(row []byte) {
+	before := len(w.tokens)
+	w.add(row)
+	w.tokens = w.tokens[:before]
+}
+
+func (w *Writer) add(row []byte) {
 	if laps := len(w.window) / lap; laps >= 4 {
 		w.window = slices.Delete(w.window, 0, (laps-1)*lap)
 	}
@@ -75,9 +89,6 @@ func (w *Writer) WriteRow(row []byte) {
 	w.tokens = append(slices.Grow(w.tokens, 1+len(row)/pixel), literal(row[0]))
 	for _, v := range w.window[tokenise(w, start+1, row[0] != 0):] {
 		w.tokens = append(w.tokens, literal(v))
-	}
-	if len(w.tokens) >= blockTokens {
-		w.flush(false)
 	}
 }
 

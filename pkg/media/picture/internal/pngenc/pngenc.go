@@ -57,7 +57,9 @@ func (e *encoder) chooseFilter(scratch []byte) byte {
 	size := func(filter byte) int {
 		e.deflater.Reset(scratch[len(scratch):])
 		for y := min(sampleEvery, e.Height) / 2; y < e.Height; y += sampleEvery {
-			e.deflate(y, filter)
+			// Without the row above to match, filterNone would seem worse than it is.
+			e.deflater.SkipRow(e.filtered(max(y-1, 0), filter))
+			e.deflater.WriteRow(e.filtered(y, filter))
 		}
 		return len(e.deflater.Finish())
 	}
@@ -73,18 +75,19 @@ func (e *encoder) appendPixels(file []byte, filter byte, maxBytes int) []byte {
 	e.deflater.Reset(append(file, zlibHeader...))
 	sum := adler.Empty
 	for y := 0; y < e.Height && e.deflater.Len() <= maxBytes; y++ {
-		e.deflate(y, filter)
+		e.deflater.WriteRow(e.filtered(y, filter))
 		sum = sum.Add(e.line)
 	}
 	return binary.BigEndian.AppendUint32(e.deflater.Finish(), uint32(sum))
 }
 
-func (e *encoder) deflate(y int, filter byte) {
+// filtered returns a row as it is stored, which is valid until the next call.
+func (e *encoder) filtered(y int, filter byte) []byte {
 	e.line[0] = filter
 	if filter == filterUp && y > 0 {
 		pixel.Subtract(e.line[1:], e.Row(y), e.Row(y-1))
 	} else {
 		copy(e.line[1:], e.Row(y))
 	}
-	e.deflater.WriteRow(e.line)
+	return e.line
 }

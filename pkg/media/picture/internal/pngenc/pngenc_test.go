@@ -69,3 +69,26 @@ func BenchmarkEncode(b *testing.B) {
 		pngenc.Encode(p, 1<<30)
 	}
 }
+
+func TestLetteringBesideUprightStripesIsNotFiltered(t *testing.T) {
+	const width, height = 900, 400
+	r := picturetest.Random()
+	size := func(stripes int) int {
+		p := plane.New(width, height, 3)
+		var background []byte
+		for y := range height {
+			for x := stripes; x < stripes+300; x++ {
+				grey := byte(17 * r.IntN(16))
+				copy(p.Row(y)[3*x:], []byte{grey, grey, grey})
+			}
+			if y%40 == 0 {
+				background = picturetest.Noise(r, 3*stripes)
+			}
+			copy(p.Row(y), background)
+		}
+		return len(pngenc.Encode(p, 1<<30))
+	}
+	if plain, striped := size(0), size(150); striped > plain*5/4 {
+		t.Errorf("%d bytes with the stripes, and %d without", striped, plain)
+	}
+}
