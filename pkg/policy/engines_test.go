@@ -84,6 +84,21 @@ func TestAReadReachesThePagesThatOCRLeft(t *testing.T) {
 	}
 }
 
+func TestScansPastTheListedOnesAreToldOfAfterOCR(t *testing.T) {
+	const unread = "scan among pages 5001-6000"
+	for _, tasks := range [][]media.Form{{media.FormOCR}, nil} {
+		c := chatWith(t, textOnly, tasks...)
+		c.ReadTool = true
+		id := c.PDF("ledger.pdf", fixture.PDF{Pages: 6000, Scanned: fixture.Pages(2, 1+media.MostListedPages)})
+		wantSaid(t, c.attach(id).last(), unread)
+		wantSaid(t, c.read(id, map[string]any{"pages": "4999-5500"}), unread)
+		wantSaid(t, c.read(id, searchFor("ferry")), unread)
+		if item := c.read(id, map[string]any{"pages": "3"}); strings.Contains(told(item), unread) {
+			t.Errorf("a read of page 3 gets %s", told(item))
+		}
+	}
+}
+
 func TestAFiguresTextIsTiedToItsMark(t *testing.T) {
 	c := chatWith(t, textOnly, media.FormOCR)
 	photo := fixture.Image{Width: 500, Height: 500}

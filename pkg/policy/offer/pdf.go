@@ -96,6 +96,19 @@ func pagesWithoutText(facts *media.Facts, r media.Range) []int {
 	return numbers
 }
 
+// tellOfUnlistedScans warns of the pages that follow a full list of pages without
+// text, if they are among those asked for. Which of them are scans is not known.
+func (ref *Reference) tellOfUnlistedScans(asked media.Range) {
+	listed := ref.Facts.PagesWithoutText
+	if ref.Facts.Text == nil || len(listed) < media.MostListedPages {
+		return
+	}
+	rest := media.Range{First: listed[len(listed)-1] + 1, Last: ref.Facts.Pages}
+	if rest.First <= cmp.Or(asked.Last, rest.Last) {
+		ref.origin = append(ref.origin, wording.UnlistedScans(rest))
+	}
+}
+
 // within returns the numbers of a sorted list that are in a range.
 func within(numbers []int, r media.Range) []int {
 	from, _ := slices.BinarySearch(numbers, r.First)

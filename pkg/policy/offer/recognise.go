@@ -57,6 +57,7 @@ func (ref *Reference) recognise(asked media.Range) {
 		return
 	}
 	ref.tried = true
+	ref.tellOfUnlistedScans(asked)
 	all, isPaged := media.Range{First: 1, Last: ref.Facts.Pages}, ref.isPDF() || ref.Facts.Pages > 1
 	var scanned, wanted, chosen []int
 	if isPaged {

@@ -135,6 +135,9 @@ func (s *search) addText(t searched) {
 	case len(unread) > 0 && !s.env.Does(media.FormOCR):
 		s.gaps.Add(wording.PagesOf(unread, ref.Title), wording.Both(wording.NoTextThere, wording.NoOCR))
 	}
+	if !ref.tried {
+		ref.tellOfUnlistedScans(s.Read.pages)
+	}
 	s.gaps.AddLosses(ref.Title, ref.origin, ref.Facts.Warnings)
 	// The collection has a member's own text.
 	if ref == t.file || ref.Facts.Text != own {

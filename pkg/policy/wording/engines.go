@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/wire"
 )
 
@@ -50,6 +51,12 @@ func Recognised(pages []int) Loss {
 		return accepted(wire.ReasonRecognised, "Its text was recognised"+mayErr)
 	}
 	return accepted(wire.ReasonRecognised, "The text of "+PageList(pages)+" was recognised"+mayErr)
+}
+
+// UnlistedScans is for the pages after the last scan that a PDF's facts list.
+func UnlistedScans(pages media.Range) Loss {
+	why := Reason{wire.ReasonOverLimit, fmt.Sprintf("only a PDF's first %d scanned pages are tracked", media.MostListedPages)}
+	return because("No text has been recognised on any scan among pages "+pages.String(), why)
 }
 
 // Unrecognised is for scanned pages that are in a text only as headings.
