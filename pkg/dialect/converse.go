@@ -17,8 +17,8 @@ func (converse) Text(p Piece) Part { return newPart(p, "/text", `{"text":`+quote
 func (converse) Media(p Piece, at Position) Part {
 	block, fields := string(p.Block), `"format":`+quote(strings.TrimPrefix(p.Type, "image/"))
 	if p.Block == PDF {
-		// A name must be unique in the request and may hold few characters, so
-		// the file's own is left to the label beside it.
+		// A document's name must be unique in the request and may hold few kinds of
+		// character, so the file's own name goes in the label beside it.
 		name := fmt.Sprintf("attachment-%d-%d", at.Turn, at.Ref)
 		if at.PDFs > 0 {
 			name += fmt.Sprintf("-%d", at.PDFs)

@@ -26,8 +26,8 @@ const ollamaImage = `{"images":[""]}`
 
 func (ollama) Media(p Piece, _ Position) Part { return newPart(p, "/images/0", ollamaImage) }
 
-// User makes a message of each text and the media that follow it, since one
-// string can await only one passage.
+// User makes a message of each text and the media that follow it, since a string can
+// have only one stored passage appended to it.
 func (ollama) User(parts []Part) []Part {
 	var messages []Part
 	for len(parts) > 0 {

@@ -22,7 +22,7 @@ func (responses) User(parts []Part) []Part { return []Part{message("user", "cont
 
 func (responses) Assistant(text string) Part { return plainMessage(text) }
 
-// Tools are strict here unless they say otherwise, and a strict one has no
+// In this API a tool is strict unless it says otherwise, and a strict tool cannot have
 // optional arguments.
 func (responses) ReadTool(description, schema string) string {
 	return `{"type":"function",` + readToolName + `,"description":` + description + `,"parameters":` + schema + `,"strict":false}`

@@ -85,7 +85,7 @@ func (b *builder) addItem(item policy.Item) {
 	usage.ByKind[item.Kind] += item.Tokens
 }
 
-// write moves at past the piece.
+// write writes a piece, and advances the position at.
 func (b *builder) write(piece dialect.Piece, at *dialect.Position) dialect.Part {
 	if piece.Block == dialect.Text {
 		return b.dialect.Text(piece)
@@ -115,8 +115,8 @@ func (b *builder) endTurn(turn int) {
 	b.answer.Prefixes = append(b.answer.Prefixes, wire.Prefix{Turn: turn, Hash: hex.EncodeToString(b.history.Sum(nil)[:16])})
 }
 
-// record hashes a part, and lists its gaps under the pointer that the other
-// arguments spell.
+// record hashes a part, and lists its gaps under the JSON pointer that is built from the
+// other arguments.
 func (b *builder) record(p dialect.Part, outer string, i int, inner string, j int) json.RawMessage {
 	raw := json.RawMessage(p.JSON)
 	b.history.Write(raw)

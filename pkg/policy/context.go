@@ -9,9 +9,9 @@ import (
 // replyTokens is the room that ContextFor leaves for a reply.
 const replyTokens = 2048
 
-// ContextFor is a context size that holds so many tokens of attachments, the
-// rest of the request and a reply. It moves in doublings, since Ollama reloads a
-// model whenever the size changes.
+// ContextFor is a context size that holds the attached tokens, the rest of the request
+// and a reply. It grows only by doubling, since Ollama reloads a model whenever the size
+// changes.
 func (p *Plan) ContextFor(attached int) int {
 	size, most := int64(8192), p.Target.Quotas.ContextTokens
 	for size < min(most, int64(max(2*attached, attached+p.restTokens+replyTokens))) {
@@ -20,8 +20,8 @@ func (p *Plan) ContextFor(attached int) int {
 	return int(min(size, most))
 }
 
-// checkOverflow fails a request from which the server would drop messages
-// without a word. Other servers refuse it themselves, by an exact count.
+// checkOverflow fails a request from which the server would silently drop messages.
+// Other servers refuse such a request themselves, by an exact count.
 func (p *Plan) checkOverflow() error {
 	total, most := int64(p.restTokens), p.Target.Quotas.ContextTokens
 	for _, item := range p.Items {

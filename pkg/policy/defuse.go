@@ -23,9 +23,10 @@ func (p *Plan) Passages() (passages []dialect.Piece) {
 
 func isNoPassage(p dialect.Piece) bool { return p.Block != dialect.Text || p.Object.SHA256 == "" }
 
-// Defuse keeps files from speaking to the target's server, given the texts of
-// Passages by their hashes. Stored passages are shared between hosts, so one that
-// has to change is written into its piece. Names were made safe by package wording.
+// Defuse neutralises the control tokens in files, which the target's server would act
+// on. texts holds the texts of Passages by their hashes. Stored passages are shared
+// between hosts, so a passage that has to change is copied into its piece. Package
+// wording has already made the files' names safe.
 func (p *Plan) Defuse(texts map[string]string) {
 	loss := wording.Defused()
 	defuse := func(pieces []dialect.Piece) (changed bool) {

@@ -16,9 +16,10 @@ type slot struct {
 	turn  int
 	ref   *offer.Reference
 	forms []offer.Form
-	// first is the slot that sends the content: this one, unless it is a repeat.
+	// first is the slot that sends the content: this slot, unless it is a repeat.
 	first *slot
-	// entry is set in a first slot, with which of those of its name it is, from 1.
+	// entry is set only in a slot that sends content. So is the number that tells the file
+	// apart from others of the same name, counted from 1.
 	entry    *fit.Entry
 	namesake int
 	// pointer is what a repeat says while the content is sent whole.
@@ -40,8 +41,8 @@ type history struct {
 	*offer.Request
 	chooser fit.Chooser
 	files   map[string]offer.File
-	// attached holds the ids that have stood without a read. A model chooses
-	// the id of a read, and may choose only among these.
+	// attached holds the ids that were referred to without a read. A model writes the id
+	// of a read, and may read only these files.
 	attached map[string]bool
 	// earlier holds their files, in order.
 	earlier []offer.File
@@ -87,8 +88,8 @@ func choose(request *offer.Request, refs []wire.Ref, files map[string]offer.File
 // cost. Its tasks must then end before any choice stands, even if the form is not
 // sent: a plan that depended on which outcomes happen to exist would not be stable.
 //
-// So that little is made in vain, attachments stay at their caps in a turn that
-// is over a limit by itself.
+// To avoid tasks whose result is not sent, attachments are counted at their caps in a
+// turn that is over a limit by itself.
 func (h *history) priceFinished(turn []slot) {
 	var total fit.Cost
 	for i := range turn {
@@ -106,9 +107,9 @@ func hasResults(refs []wire.Ref) bool {
 	return slices.ContainsFunc(refs, func(ref wire.Ref) bool { return ref.In == wire.InToolResult })
 }
 
-// mergesWithResults reports whether a turn comes straight after tool results,
-// which Converse would merge it into. Where not even text may stand beside
-// them, the caller has had to put a reply between.
+// mergesWithResults reports whether a turn comes straight after tool results, so that
+// Converse would merge the two into one message. If the model takes not even text beside
+// tool results, the caller must already have put a reply between them.
 func (h *history) mergesWithResults(previous []wire.Ref, turn int) bool {
 	return hasResults(previous) && previous[0].Turn == turn-1 && slices.Contains(h.Abilities.BesideToolResult, dialect.Text)
 }
@@ -133,8 +134,8 @@ func (h *history) resolve(id string, args map[string]any) *offer.Reference {
 	return h.ReadUnknown()
 }
 
-// place makes a slot a repeat of content that is still sent whole, or else the
-// first for its content.
+// place makes a slot a repeat if its content is still sent whole. Otherwise the slot
+// sends the content.
 func (h *history) place(s *slot) {
 	key := s.ref.Content()
 	sendsWhole := s.ref.Original.SHA256 != "" && slices.ContainsFunc(s.forms, func(f offer.Form) bool { return f.Whole })

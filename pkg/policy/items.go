@@ -85,7 +85,7 @@ func (s *slot) item(w sent) Item {
 	}
 	// The code is that of the first loss that a strict request would not accept.
 	if i := slices.IndexFunc(w.Losses, func(l wording.Loss) bool { return !l.Accepted }); len(w.Losses) > 0 {
-		// What a model asks for, rightly or not, must not end its conversation.
+		// A model's read, even a mistaken read, must not make a strict request fail.
 		item.ReasonCode, item.degraded = w.Losses[max(i, 0)].Code, i >= 0 && !s.first.ref.Reading
 	}
 	return item

@@ -40,7 +40,7 @@ type Runner func([]offer.Task) (offer.Outcomes, error)
 // references name without a read. An error is run's, or a *wire.Problem.
 func Make(target profile.Target, req wire.ExpandRequest, files map[string]offer.File, env offer.Env, run Runner) (*Plan, error) {
 	request := offer.NewRequest(target, req, env)
-	// finish runs those of some tasks that have not ended, and reports whether there were any.
+	// finish runs the tasks that have not ended, and reports whether there were any.
 	finish := func(tasks []offer.Task) (bool, error) {
 		if tasks = openTasks(tasks, request.Outcomes); len(tasks) == 0 {
 			return false, nil
@@ -82,7 +82,7 @@ func chosenTasks(slots []slot) (tasks []offer.Task) {
 	return tasks
 }
 
-// openTasks lists, without repeats, those of some tasks that have not ended.
+// openTasks lists the tasks that have not ended, without repeats.
 func openTasks(tasks []offer.Task, ended offer.Outcomes) []offer.Task {
 	listed := map[offer.Task]bool{}
 	return slices.DeleteFunc(tasks, func(task offer.Task) bool {
@@ -108,8 +108,8 @@ func checkStrict(req wire.ExpandRequest, slots []slot) error {
 	return nil
 }
 
-// MustRead reports whether the model should be made to call the read tool: the
-// latest references bring a file that it has only been told of.
+// MustRead reports whether the model should be made to call the read tool, because the
+// latest references bring a file of which it has only a description.
 func (p *Plan) MustRead() (unread bool) {
 	for _, s := range slices.Backward(p.slots) {
 		if s.turn != p.slots[len(p.slots)-1].turn {
@@ -123,7 +123,7 @@ func (p *Plan) MustRead() (unread bool) {
 	return unread && p.Target.Abilities.ForcedTool
 }
 
-// Warnings tells of what holds for the whole request, given what it uses.
+// Warnings lists the warnings on the request as a whole, given its usage.
 func (p *Plan) Warnings(usage wire.Usage) (warnings []media.Warning) {
 	warnings = profileWarnings(p.Target)
 	if usage.Tokens > p.MaxTokens || usage.Bytes > p.MaxBytes {

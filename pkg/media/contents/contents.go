@@ -1,5 +1,5 @@
-// Package contents takes members and figures out of what a reader has read:
-// those that are kept ready, or the one that a model asks for.
+// Package contents takes members and figures out of what a reader has read: those that
+// are prepared at upload, or a single one that a model asks for.
 package contents
 
 import (
@@ -22,7 +22,7 @@ type Item struct {
 	Wordless bool
 }
 
-// Room is how much may still be kept ready.
+// Room is how much more may be prepared at upload.
 type Room struct {
 	Members, Figures int
 	Bytes            int64
@@ -70,7 +70,7 @@ func figure(file media.Prepared, n int) (Item, error) {
 	return read(inner, 0, file.Figures[n-1].Read)
 }
 
-// read fails only if the item is not at fault.
+// read returns an error only for a failure that is not the item's fault.
 func read(inner media.Inner, size int64, unpack func() ([]byte, error)) (item Item, err error) {
 	item.Inner = inner
 	item.Original.Size = size

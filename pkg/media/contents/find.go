@@ -12,7 +12,7 @@ import (
 	"github.com/attache/attache/pkg/media"
 )
 
-// Figure unpacks a picture by its number. A wrong one is [media.OutOfRange].
+// Figure unpacks a picture by its number. A wrong number is [media.OutOfRange].
 func Figure(file media.Prepared, n int) (Item, error) {
 	switch count := len(file.Figures); {
 	case count == 0:
@@ -23,9 +23,8 @@ func Figure(file media.Prepared, n int) (Item, error) {
 	return figure(file, n)
 }
 
-// Member unpacks the member that a model means by a path, or the one inside
-// which the rest of the path lies. A path that fits none, or several, is
-// [media.OutOfRange].
+// Member unpacks the member that a path names, or the member that contains the rest of
+// the path. A path that matches no member, or several, is [media.OutOfRange].
 func Member(file media.Prepared, asked string) (item Item, rest string, err error) {
 	if len(file.Members) == 0 {
 		return Item{}, "", media.Refuse(media.OutOfRange, "it holds no other files")
@@ -49,7 +48,7 @@ func match(members []media.Member, asked string) (found []media.Member, rest str
 	if found = where(members, func(path string) bool { return path == asked }); found != nil || len(asked) > longestPath {
 		return found, ""
 	}
-	// A member is known by its whole path, or else by any end of it.
+	// A member matches by its whole path, or else by the last parts of its path.
 	whole, ends := map[string][]media.Member{}, map[string][]media.Member{}
 	all := loose(asked)
 	for _, m := range members {

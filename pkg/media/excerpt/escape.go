@@ -30,8 +30,9 @@ func escape(text []byte) []byte {
 	return append(escaped, text[done:]...)
 }
 
-// unescapedLen returns how many bytes of a text gave a start of its escaped form,
-// and how many of that start are left over, being half an escape.
+// unescapedLen is given a text and the start of its escaped form. It returns how many
+// bytes of the text that start covers, and how many bytes at its end are an incomplete
+// escape.
 func unescapedLen(text, escaped []byte) (n, leftOver int) {
 	for len(escaped) > 0 {
 		_, width := utf8.DecodeRune(text[n:])
@@ -84,7 +85,7 @@ func startsTag(text []byte) bool {
 	return startsWithName(text, "document") || startsWithName(text, "file")
 }
 
-// startsWithName lets any letter of another script stand for one of the name's,
+// startsWithName lets any letter of another script stand for a letter of the tag's name,
 // as Cyrillic "е" does for "e", unless the whole word is of such letters.
 func startsWithName(text []byte, name string) bool {
 	latin := false

@@ -117,7 +117,7 @@ func (l *listing) write(r row, words string) {
 	l.rows = append(l.rows, r)
 }
 
-// rowsIn returns the rows of text that a start of the listing holds whole.
+// rowsIn returns the rows that are complete in the first bytes of the listing.
 func (l *listing) rowsIn(start []byte) []row {
 	return slices.DeleteFunc(l.rows[:bytes.Count(start, []byte{'\n'})], func(r row) bool { return r.line == 0 })
 }

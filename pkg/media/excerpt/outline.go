@@ -34,8 +34,8 @@ func Outline(entries []media.Entry, r media.Rendition) (media.Passage, []byte) {
 	return p, data
 }
 
-// byImportance orders the indices of entries by level. Within a level, any start
-// of the order is spread over the whole text.
+// byImportance orders the indices of entries by level. Within a level, the order is such
+// that however many are kept, they are spread over the whole text.
 func byImportance(entries []media.Entry) []int {
 	order, spread, seen := make([]int, len(entries)), make([]uint, len(entries)), map[int]uint{}
 	for i, e := range entries {

@@ -91,8 +91,8 @@ func (d document) headerOver(s span, tokens int) (header []byte) {
 	return header
 }
 
-// bestStretch is the run of sentences within some tokens that matches best. What
-// a sentence at a cut end says may go on beyond the cut, so it counts for less.
+// bestStretch is the best-matching run of sentences that fits in the given tokens. A
+// sentence next to a cut counts for less, since its thought may go on beyond the cut.
 func bestStretch(sentences []sentence, tokens int) (best stretch) {
 	most := -1.0
 	for first := range sentences {

@@ -73,8 +73,8 @@ func findTables(text []byte, mime string) []table {
 	return []table{{start: end, end: len(text), header: []span{header}, separator: byte(separator), quoted: true}}
 }
 
-// isSurelyTable tells a table from prose and logs, where its name does not: its
-// first rows are all as wide as its header, and differ from it.
+// isSurelyTable recognises a table in a file whose name does not say that it is a table:
+// its first rows all have as many cells as its header, and differ from the header.
 func isSurelyTable(h layout.Header, rows iter.Seq2[int, []string]) bool {
 	const enough = 10
 	seen := 0

@@ -6,8 +6,8 @@ type Option struct {
 	// Partial marks a part of a file that is too large to send whole. It takes
 	// room that is spare, and never pushes another file out.
 	Partial bool
-	// NewestOnly options are open only to the newest turn. An older file that
-	// steps down passes them by, since each would cost a task and free little.
+	// NewestOnly options may be chosen only for the newest turn. An older file that steps
+	// down skips them, since each would cost a task and free little room.
 	NewestOnly bool
 	// AllWords says that nothing is cut, though the layout may be lost.
 	AllWords bool
@@ -18,8 +18,8 @@ type Option struct {
 // Entry is content that is sent once, where it is first referred to.
 type Entry struct {
 	options []Option
-	// at is the option that the entry has, first the one that it started with,
-	// and best the highest that is open to it in the turn that is being added.
+	// These are indexes of options. at is the current option, first is the option that the
+	// entry started with, and best is the best that it may have during this turn.
 	at, first, best int
 	// forcedBy is the limit that last stepped the entry down.
 	forcedBy Resource
@@ -34,7 +34,7 @@ type Entry struct {
 // Choice is the index of the entry's option.
 func (e *Entry) Choice() int { return e.at }
 
-// SteppedDown reports whether the entry has less than it started with.
+// SteppedDown reports whether the entry has a lesser option than it started with.
 func (e *Entry) SteppedDown() bool { return e.at > e.first }
 
 // ForcedBy returns the limit that last stepped the entry down, if any did.
@@ -78,8 +78,8 @@ func (e *Entry) mayStepTo(i, turn int) bool {
 	return e.open(i, turn) && (e.firstTurn == turn || !e.takesAnew(i))
 }
 
-// takesAnew reports whether form i takes a resource that the entry holds none
-// of. An older entry that made room that way would only push out others.
+// takesAnew reports whether form i needs a resource that the entry does not use now. If
+// an older entry moved to such a form, it would only push out other entries.
 func (e *Entry) takesAnew(i int) bool {
 	for r := range resources {
 		if e.options[i].Cost[r] > 0 && e.options[e.at].Cost[r] == 0 {

@@ -4,8 +4,8 @@ package fit
 
 import "slices"
 
-// Chooser chooses every entry's option, one turn at a time. What it has chosen
-// depends only on the turns so far, so a longer history has the same past.
+// Chooser chooses every entry's option, one turn at a time. Its choices depend only on
+// the turns so far, so the same turns give the same choices in a longer history.
 type Chooser struct {
 	*Room
 	turn int
@@ -17,12 +17,13 @@ type Chooser struct {
 	// recent holds the older entries since the first of attachingTurns.
 	recent         []*Entry
 	attachingTurns []int
-	// queues lists, for each resource, the entries that could give some up.
+	// queues lists, for each resource, the entries that could free some of it.
 	queues [resources]queue
 	// partial are the entries that took spare room.
 	partial []*Entry
-	// lean is set once heavy images have cost the prompt cache. From then on
-	// they start in their smaller form, so that it does not happen every few turns.
+	// lean is set once large image files have forced a change that lost the prompt cache.
+	// Later images then start in their smaller form, so that the cache is not lost again
+	// every few turns.
 	lean bool
 }
 
@@ -41,7 +42,8 @@ func (c *Chooser) Add(options []Option) *Entry {
 	return e
 }
 
-// Repeat adds a later reference to an entry, which makes it one of the newest.
+// Repeat adds a later reference to an entry. The entry then counts as part of the newest
+// turn.
 func (c *Chooser) Repeat(e *Entry, cost, placeholder *Cost) {
 	if e.lastTurn != c.turn {
 		c.used.Subtract(e.cost(e.at))
@@ -53,8 +55,8 @@ func (c *Chooser) Repeat(e *Entry, cost, placeholder *Cost) {
 	e.placeholders.Add(placeholder)
 }
 
-// EndTurn settles the turn. Its own entries come first: they lose words only if
-// they could not fit with every older one gone. Then the older ones make room.
+// EndTurn settles the turn. The turn's own entries come first: their text is cut only if
+// they would not fit even with every older entry gone. Then the older entries make room.
 // attaches says that the turn brought a file, and not only reads.
 func (c *Chooser) EndTurn(attaches bool) {
 	c.noteTurn(attaches)
@@ -97,8 +99,8 @@ func (c *Chooser) fitNewest() {
 			break
 		}
 	}
-	// That can free more than was needed. Placeholders become notes first, then
-	// files get back their words, and only then their forms.
+	// Stepping down can free more than was needed. The surplus first turns placeholders
+	// into notes, then restores whole texts, and only then restores better forms.
 	for _, e := range slices.Backward(c.newest) {
 		c.raise(e, max(e.best, e.note()), &total)
 	}
@@ -138,15 +140,16 @@ func (c *Chooser) raise(e *Entry, best int, total *Cost) {
 	}
 }
 
-// makeRoom steps older entries down until every limit holds. Any change costs
-// the prompt cache, so it frees half of what the turn leaves, not just enough.
-// The kept entries go no further than their plainest options.
+// makeRoom steps older entries down until every limit holds. Any change loses the prompt
+// cache, so it frees half of the room that the newest turn leaves, not just enough. The
+// entries in kept step down no further than their plainest options.
 func (c *Chooser) makeRoom(kept map[*Entry]int) {
 	var own Cost
 	for _, e := range c.newest {
 		own.Add(e.cost(e.at))
 	}
-	// The half is of what they leave too, or every note would go in vain for it.
+	// The room of the kept entries is set aside before halving. Otherwise every note would
+	// be dropped for a goal that cannot be reached.
 	for e, plainest := range kept {
 		cost := e.cost(plainest)
 		clear(cost[:RequestBytes])
@@ -160,14 +163,15 @@ func (c *Chooser) makeRoom(kept map[*Entry]int) {
 		limit := c.limit(r, &c.used)
 		goal := min(own[r]+(limit-own[r])/2, limit)
 		stepped := c.queues[r].release(c, r, limit, goal, kept)
-		// Older images can make the turn's own too large.
+		// The number of older images can put the turn's own images over the size limit.
 		if r == LargeImages && c.trimNewest(r, &c.used, true) {
 			stepped = true
 		}
 		if !stepped && kept == nil {
 			return
 		}
-		// Older images can make a kept one too large as well, and the limit comes first.
+		// The number of images can also put a kept image over the size limit, which it must
+		// obey.
 		if !stepped {
 			kept = nil
 		}

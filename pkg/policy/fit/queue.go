@@ -7,11 +7,11 @@ type queue struct {
 	main []queued
 	// slight entries would free so little that they go only when nothing else is left.
 	slight []queued
-	// spared entries keep their words during one release.
+	// spared entries keep their whole text during one call of release.
 	spared []queued
 }
 
-// queued is an entry's place in a queue. A later reference gives it a new one.
+// queued is an entry's place in a queue. A later reference gives the entry a new place.
 type queued struct {
 	*Entry
 	since int
@@ -25,7 +25,8 @@ func (q *queue) release(c *Chooser, r Resource, limit, goal int64, kept map[*Ent
 	before := c.used[r]
 	slight := limit/1000 + 1
 	if r == Tokens {
-		// Enough to spare a preview or a short text, but no ordinary image.
+		// This is above the cost of a preview or a short text, and below that of an ordinary
+		// image.
 		slight = min(limit/100+1, 1000)
 	}
 	for c.used[r] > goal && len(q.main) > 0 {
@@ -65,8 +66,8 @@ func (q *queue) sweep(c *Chooser, list []queued, r Resource, goal, slight int64,
 	return list[next-kept:]
 }
 
-// freesLittle reports whether an entry is only a note, or could free less than so
-// many bytes or tokens.
+// freesLittle reports whether an entry is only a note, or could free fewer than slight
+// bytes or tokens.
 func (e *Entry) freesLittle(r Resource, slight int64) bool {
 	return e.at == e.note() || r >= DocumentBytes && e.amount(e.at, r)-e.amount(e.placeholder(), r) < slight
 }

@@ -2,8 +2,8 @@ package fit
 
 import "slices"
 
-// fillSpareRoom sends what fits of the turn's files that are too large to send
-// whole. They share the room that is free, and displace only their own sort.
+// fillSpareRoom sends what fits of the turn's files that are too large to send whole.
+// They share the free room, and displace only other files that are sent in part.
 func (c *Chooser) fillSpareRoom() {
 	var waiting []*Entry
 	for _, e := range c.newest {
@@ -26,7 +26,7 @@ func (c *Chooser) fillSpareRoom() {
 		}
 		c.partial = c.partial[:0]
 	}
-	// Some may have needed less than their share.
+	// Some files may have needed less than their share, which leaves more for the others.
 	for _, e := range waiting {
 		c.raise(e, 0, &c.used)
 	}
@@ -56,8 +56,8 @@ func (c *Chooser) reclaimSpareRoom() {
 	}
 }
 
-// spareRoomHeld is what the partial entries hold beyond their right. It forgets those
-// that hold none any more.
+// spareRoomHeld is the spare room that the partial entries hold. It drops from the list
+// any entry that no longer holds spare room.
 func (c *Chooser) spareRoomHeld() (held Cost) {
 	c.partial = slices.DeleteFunc(c.partial, func(e *Entry) bool { return !e.options[e.at].Partial })
 	for _, e := range c.partial {
@@ -67,7 +67,7 @@ func (c *Chooser) spareRoomHeld() (held Cost) {
 	return held
 }
 
-// fairForm is the best form that leaves as much for each of the other sharers.
+// fairForm is the best form that leaves as much room for each other file that shares it.
 func (c *Chooser) fairForm(e *Entry, sharers int) int {
 	for i := range e.at {
 		total := c.used
@@ -81,7 +81,7 @@ func (c *Chooser) fairForm(e *Entry, sharers int) int {
 	return max(e.at-1, 0)
 }
 
-// settled is the form in which a partial entry holds no more than it has a right to.
+// settled is the form in which a partial entry holds no spare room.
 func (e *Entry) settled() int {
 	i := e.at
 	for e.options[i].Partial {

@@ -2,12 +2,13 @@ package fit
 
 import "slices"
 
-// recentTurns is how many of the latest turns with attachments put words before
-// form: none of their files is cut while another could go as its whole text.
+// recentTurns is the number of latest turns with attachments in which text matters more
+// than appearance: no file of those turns is cut if another could make room by going as
+// its whole text.
 const recentTurns = 3
 
-// plainest is the last option open to an entry that has all its words, or the
-// one that it is in if there is none.
+// plainest is the last option that the entry may take without losing any text, or its
+// current option if there is none.
 func (e *Entry) plainest(turn int) int {
 	for i := e.note() - 1; i > e.at; i-- {
 		if e.options[i].AllWords && e.mayStepTo(i, turn) {
@@ -27,9 +28,9 @@ func (c *Chooser) noteTurn(attaches bool) {
 	})
 }
 
-// keepWords finds the recent entries whose words can stay, the latest first, and
-// steps them and the turn's own down to plainer forms as far as that takes. It
-// returns the plainest option of each older one that stays.
+// keepWords finds the recent entries that can keep their whole text, the latest first.
+// To make room for that text, it steps them and the turn's own entries down to plainer
+// forms. It returns the plainest option of each older entry that keeps its text.
 func (c *Chooser) keepWords() map[*Entry]int {
 	r, exceeded := c.ExceededBy(&c.used)
 	if !exceeded {

@@ -37,7 +37,7 @@ func scalar(value any) string {
 	return ""
 }
 
-// query takes a list of keywords too.
+// query gives the text of a search, which a model may also write as a list of keywords.
 func query(value any) string {
 	words := []string{scalar(value)}
 	keywords, _ := value.([]any)

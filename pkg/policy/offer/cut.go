@@ -10,9 +10,9 @@ import (
 // MostTextChars is more than any model takes.
 const MostTextChars = 20_000_000
 
-// settleCut makes the text's Sent passage the most that may be sent of it, and
-// says why that is all. Unless the operator has set a length, it is the whole
-// text if the request could hold that, and otherwise the start that is kept ready.
+// settleCut sets the text's Sent passage to the most that may be sent, and returns the
+// reason for any cut. Unless the operator has set a length, that is the whole text if
+// the request could hold it, and otherwise the start that was stored at upload.
 func (ref *Reference) settleCut() (whyCut wording.Reason) {
 	t, chars := *ref.Facts.Text, ref.env.TextChars
 	whyCut = wording.TooLongForWhole
@@ -43,8 +43,8 @@ func (ref *Reference) settleCut() (whyCut wording.Reason) {
 // holdsWhole leaves some room for remarks.
 func (r *Request) holdsWhole(p media.Passage) bool { return !p.Cut && p.Tokens <= r.roomFor(p)*49/50 }
 
-// expect gives a start of so many characters, if the text is all like what is known
-// of it. The passage has no hash.
+// expect estimates the passage that holds a text's first chars characters, from the part
+// that has been measured. The passage has no hash.
 func expect(t *media.Text, chars int) media.Passage {
 	size := int64(chars)
 	if t.Sent.Cut {

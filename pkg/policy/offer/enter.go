@@ -43,7 +43,7 @@ func (ref *Reference) enter(in media.Inner) *Reference {
 }
 
 // readInside follows a read's member and figure arguments, and returns the other
-// ones. Until the task in Needs has ended, the reference that it gives is a note.
+// arguments. Until the task in Needs has ended, the returned reference is a note.
 func (ref *Reference) readInside(args map[string]any) (*Reference, map[string]any) {
 	member, figure := args["member"], args["figure"]
 	at := place{member: strings.ToValidUTF8(scalar(member), "\uFFFD")}
@@ -80,7 +80,7 @@ func (ref *Reference) readAt(at place) *Reference {
 			ref.mistake = cmp.Or(why, wording.NotPrepared)
 			return ref
 		}
-		// A path that is only near enough finds a member too, which goes by its own.
+		// An inexact path can find a member too. The member is then named by its real path.
 		in, at.member = *made.Inner, made.Inner.Path
 	}
 	inner := ref.enter(in)

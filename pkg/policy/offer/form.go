@@ -73,7 +73,7 @@ func (ref *Reference) Forms() []Form {
 	return append(l.forms, note, l.priced(placeholder(), l.why))
 }
 
-// ruleOut records why the best forms cannot be had.
+// ruleOut records why the best forms are not available.
 func (l *list) ruleOut(why wording.Reason) {
 	if len(l.forms) == 0 {
 		l.why = why

@@ -25,10 +25,10 @@ func (ref *Reference) takeFrames() (*media.Footage, wording.Reason) {
 	return footage, wording.Reason{}
 }
 
-// offerFrames offers a video's frames before its transcript, if it has one. Each
-// form has less than the last of whichever of the two costs more.
+// offerFrames offers a video's frames, followed by its transcript if it has one. Each
+// further form shortens the frames or the transcript, whichever costs more.
 func offerFrames(l *list, footage *media.Footage) {
-	// What is told of the whole video stands before the frames.
+	// Remarks on the whole video come before the frames.
 	told := slices.DeleteFunc(l.origin, func(loss wording.Loss) bool { return loss == wording.Transcribed() })
 	l.origin = []wording.Loss{wording.Transcribed()}
 	var texts []Form
@@ -43,7 +43,8 @@ func offerFrames(l *list, footage *media.Footage) {
 	if n < len(footage.Frames) {
 		l.ruleOut(wording.OverLimit(&l.Room, fit.Images))
 	}
-	// A long transcript does not crowd out every frame, nor the frames a short one.
+	// A long transcript must leave room for some frames, and frames for a short
+	// transcript.
 	for n > 0 {
 		frames := l.priced(framesForm(l.Reference, footage, told, n, nil), l.why)
 		if len(texts) == 0 {
@@ -63,7 +64,7 @@ func offerFrames(l *list, footage *media.Footage) {
 	}
 }
 
-// framesForm is the form for the n most telling frames, and then a text, if any.
+// framesForm is the form for the n most informative frames, and then a text, if any.
 func framesForm(ref *Reference, footage *media.Footage, told []wording.Loss, n int, text *Form) Form {
 	f := Form{Whole: true}
 	if text != nil {

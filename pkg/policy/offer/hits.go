@@ -44,8 +44,8 @@ func (s *search) fullest(hits []found) Form {
 	return s.form(hits, len(hits), more)
 }
 
-// form shows the first of all hits. more says for each how many steps its snippet
-// is above the shortest.
+// form shows hits, which are the first of all that were found. more says, for each hit,
+// how many steps its snippet is longer than its shortest.
 func (s *search) form(hits []found, all int, more []int) Form {
 	where := wording.AllFiles
 	if s.among == nil {
@@ -63,7 +63,7 @@ func (s *search) form(hits []found, all int, more []int) Form {
 				told[hit.in], lead = true, wording.Join(lead, d.loseAll(wording.Origins(hit.in.Title, hit.in.origin)))
 			}
 			snippet := hit.Snippets[len(hit.Snippets)-1-more[i]]
-			// A hit is no stored passage, so the plan's own pass does not reach it.
+			// A hit is not a stored passage, so Plan.Defuse does not reach it.
 			if safe := dialect.Defuse(snippet.Text, s.Abilities.MarkupTokens); s.Abilities.ControlTokens && safe != snippet.Text {
 				snippet.Text, defused = safe, true
 			}

@@ -38,8 +38,8 @@ func offerImage(l *list) {
 	}
 }
 
-// offerSizes offers an image sharper than its model copy if that is asked for,
-// then the copy, and then a smaller one if there can be one.
+// offerSizes offers an image at more than its model copy's size if that is asked for,
+// then the model copy, and then a smaller copy if one can be made.
 func offerSizes(l *list) {
 	model := l.Facts.Model
 	edge := max(model.Width, model.Height)
@@ -70,7 +70,8 @@ func offerSizes(l *list) {
 	}
 }
 
-// wantsDetail is true of a figure that is read, which was shown smaller before.
+// wantsDetail is also true of a figure that the model reads, since its document showed
+// the figure smaller.
 func (ref *Reference) wantsDetail() bool { return ref.highDetail || ref.figure > 0 }
 
 // usefulEdge is the longest edge that the target takes and makes use of.
@@ -193,7 +194,8 @@ func largestTiles(width, height int, r media.Rendition) media.Rendered {
 	return media.Rendered{Objects: slices.Repeat([]media.Object{object}, r.Tiles)}
 }
 
-// addImage adds an image. One with no hash stands for any image within its size.
+// addImage adds an image. An image with no hash has not been made yet, and stands for
+// any image up to its size.
 func (d *draft) addImage(ref *Reference, image media.Object) {
 	cost := fit.Cost{fit.Images: 1, fit.ImagesAndDocuments: 1, fit.ImagesAndPages: 1}
 	cost[fit.Tokens] = ref.Dearest(func(r *profile.Rates) int64 {

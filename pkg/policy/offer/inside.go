@@ -18,7 +18,8 @@ const (
 	mostNotes, mostStarts = 10, 3
 )
 
-// inner is a figure or a member, with the forms in which it could follow its file.
+// inner is a figure or a member, with the forms in which it could be sent after its
+// file.
 type inner struct {
 	*Reference
 	forms []Form
@@ -30,9 +31,9 @@ type placed struct {
 	*Form
 }
 
-// offerInside puts, before a file's own forms, ones that add its figures and its
-// members in ever smaller shares of the request. Every form then says what it
-// leaves out of them.
+// offerInside offers forms that add a file's figures and members to it, in ever smaller
+// shares of the request, ahead of the forms of the file alone. Every form then says
+// which figures and members it leaves out.
 func offerInside(l *list) {
 	if len(l.forms) == 0 || l.Facts.Figures+l.Facts.Members == 0 || l.Read.sql != "" {
 		return
@@ -70,7 +71,7 @@ func offerInside(l *list) {
 	}
 }
 
-// inners lists what could follow one of a file's own forms.
+// inners lists the figures and members that could follow a form of the file.
 func (ref *Reference) inners(own *Form) (inners []inner) {
 	_, blind := ref.refusesImages()
 	for _, in := range ref.Contents {
@@ -116,8 +117,8 @@ func figureForm(ref *Reference, n int) Form {
 	return f
 }
 
-// withInside is one of a file's own forms, followed by some of its inners. best
-// says that there could be no more of them, whatever else the request held.
+// withInside is a form of a file, followed by some of its figures and members. best says
+// that no more of them could be sent, however much room the request had.
 func withInside(ref *Reference, own Form, chosen []placed, best bool) Form {
 	f, figures, members := own, 0, 0
 	for _, p := range chosen {

@@ -29,7 +29,7 @@ func builderFor(kind media.Kind) func(*list) {
 	return func(l *list) { l.ruleOut(wording.UnknownType) }
 }
 
-// offerOther offers an archive's listing, or the text that a converter found.
+// offerOther offers an archive's listing, or the text that a converter extracted.
 func offerOther(l *list) {
 	if l.Facts.Text == nil {
 		l.ruleOut(wording.UnknownType)

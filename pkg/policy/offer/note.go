@@ -5,8 +5,8 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// note is the form that describes a file and says why that is all. usable says
-// that the model could be sent more of it.
+// note is the form that only describes a file, and says why. usable says that the file
+// has a better form that the model could take.
 func (ref *Reference) note(usable bool) Form {
 	return Form{As: wire.AsNote, write: func(d *draft) {
 		if ref.mistake.Code != "" || ref.among != nil {

@@ -9,11 +9,11 @@ import (
 	"github.com/attache/attache/pkg/wire"
 )
 
-// PriceBest counts the best of some forms at what its tasks yielded, in place of
-// their caps, and drops the forms that a failure rules out. It also returns the
-// tasks that its answer depends on.
+// PriceBest prices the best of the forms by what its tasks yielded instead of by their
+// caps, and drops the forms that a failed task rules out. It also returns the tasks that
+// its answer depends on.
 //
-// The start of a long file is left alone, since it fills its cap, and so is an
+// The start of a long file needs no new price, since it fills its cap. Nor does an
 // upload, whose cost is known.
 func (ref *Reference) PriceBest(forms []Form) (_ []Form, needed []Task) {
 	for len(forms[0].work) > 0 && !forms[0].Partial && forms[0].As != wire.AsProviderFile {
@@ -31,8 +31,8 @@ func (ref *Reference) PriceBest(forms []Form) (_ []Form, needed []Task) {
 	return forms, needed
 }
 
-// Substitute writes the best of some forms that has no task, and fits in the
-// room that was kept for another. The last one always does.
+// Substitute writes the best of the forms that needs no task, and fits in the room that
+// was kept for the form that failed. The last form always qualifies.
 func (ref *Reference) Substitute(forms []Form, why wording.Reason, kept *fit.Cost) (*Form, Written) {
 	for i := 0; ; i++ {
 		if f := &forms[i]; len(f.work) == 0 {
@@ -52,8 +52,8 @@ func (r *Request) takesNoMore(cost, kept *fit.Cost) bool {
 	return true
 }
 
-// keepRoomForNote raises the cost of each form that has tasks to that of the
-// note which would say why one failed.
+// keepRoomForNote raises the cost of each form that has tasks to at least the cost of
+// the note that would be sent if a task failed.
 func keepRoomForNote(forms []Form, note fit.Cost) {
 	const causeTokens, causeBytes = 100, 600
 	note.Add(&fit.Cost{fit.Tokens: causeTokens, fit.RequestBytes: causeBytes, fit.TextBytes: causeBytes})

@@ -84,7 +84,7 @@ func (ref *Reference) isLongPDF() bool {
 		t != nil && t.Whole.Size >= sparsePageBytes*pages && pageTokens(ref, pages) > longPDFTokens
 }
 
-// pagesWithoutText lists those of some pages that have none, in order.
+// pagesWithoutText lists, in order, the pages of a range that have no text.
 func pagesWithoutText(facts *media.Facts, r media.Range) []int {
 	if facts.Text != nil {
 		return within(facts.PagesWithoutText, r)

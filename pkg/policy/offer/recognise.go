@@ -9,8 +9,8 @@ import (
 	"github.com/attache/attache/pkg/policy/wording"
 )
 
-// pictureAllowance is how many more pages and pictures the engines work on for a
-// reference, with all that is inside it.
+// pictureAllowance counts how many more pages and pictures the engines may work on for
+// one reference, including the files inside it.
 type pictureAllowance struct {
 	recognised, described int
 	// recordings counts those that have needed engines so far.
@@ -50,8 +50,8 @@ func (ref *Reference) await(r media.Rendition) (*media.Facts, wording.Reason) {
 	return made.Facts, wording.Reason{}
 }
 
-// recognise makes what OCR finds the file's text, once that task has ended. The
-// pages are the first that have no text, unless some later ones are asked for.
+// recognise makes the OCR result the file's text, once that task has ended. It reads the
+// first pages that have no text, unless later pages are asked for.
 func (ref *Reference) recognise(asked media.Range) {
 	if ref.tried || !ref.isPDF() && (!ref.isImage() || ref.Facts.Model == nil) {
 		return
@@ -104,7 +104,7 @@ func (ref *Reference) ocr(pages []int) media.Rendition {
 	return r
 }
 
-// adopt takes what OCR found on some pages for the file's own text.
+// adopt makes the OCR result for some pages the file's own text.
 func (ref *Reference) adopt(found *media.Facts, pages, unread []int, isApart bool) {
 	withWords := without(pages, found.PagesWithoutText)
 	if ref.hasWords = found.Text != nil && (pages == nil || len(withWords) > 0); ref.hasWords {
@@ -132,7 +132,7 @@ func (ref *Reference) adopt(found *media.Facts, pages, unread []int, isApart boo
 	}
 }
 
-// without leaves some numbers out of others. Both are in order.
+// without removes some numbers from a list. Both lists are in order.
 func without(numbers, some []int) []int {
 	return slices.DeleteFunc(slices.Clone(numbers), func(n int) bool {
 		_, found := slices.BinarySearch(some, n)

@@ -15,7 +15,7 @@ import (
 const (
 	// uriBytes is room for a provider's name for an uploaded file.
 	uriBytes = 512
-	// mostRecordings is how many of those inside a file engines work on unasked.
+	// mostRecordings is how many recordings inside a file engines work on without a read.
 	mostRecordings = 5
 )
 
@@ -98,15 +98,16 @@ func offerConverted(l *list) {
 	converted.Original = *made.Sendable
 	converted.Facts = media.Facts{Recipe: media.Recipe, Kind: l.Facts.Kind, MIME: to.MIME, Seconds: made.Seconds, Warnings: made.Warnings}
 	offerPlayable(l, &converted, dialect.Audio)
-	// A stand-in has no bytes to upload.
+	// An object without a hash has not been made yet, so there is nothing to upload.
 	for i := 0; l.pending && i < len(l.forms); i++ {
 		l.forms[i].work = nil
 	}
 	l.pending = l.pending && len(l.forms) > 0
 }
 
-// encodingFor finds the best encoding in which so much sound leaves half of the
-// request for other files, or else the smallest, if that can be sent at all.
+// encodingFor finds the best encoding in which sound of this length leaves half of the
+// request for other files. Failing that it gives the smallest encoding, if that can be
+// sent at all.
 func (ref *Reference) encodingFor(seconds int64) (to media.SoundEncoding, found bool) {
 	inline := ref.inlineBytes()
 	for _, e := range media.SoundEncodings() {
@@ -139,8 +140,8 @@ func recordingForm(ref *Reference, block dialect.Block, as wire.As, upload ...wo
 	}}
 }
 
-// length is the seconds of a recording that are asked for. One that does not state
-// its length is taken to be as long as a low bit rate would make it.
+// length is the number of seconds of a recording that are asked for. If the recording
+// does not state its length, the length is estimated from a low bit rate.
 func (ref *Reference) length(bytesPerSecond int64) int64 {
 	seconds := ref.Facts.Seconds
 	if seconds <= 0 {

@@ -44,7 +44,7 @@ type Reference struct {
 	place
 	// among holds the files of a search of all of them. File is then zero.
 	among []File
-	// Needs lists the tasks without which it is not known what is referred to.
+	// Needs lists the tasks that must end before the reference's forms are known.
 	Needs []Task
 
 	// origin tells where the file's text comes from, if an engine made it, and
@@ -107,8 +107,8 @@ func (ref *Reference) Content() Content {
 	return c
 }
 
-// shownID is empty unless the model could read the file by it. A member that
-// follows its file goes without.
+// shownID is the id that the model is shown. It is empty if the model could not read the
+// file by that id, and for a member that is sent after its file.
 func (ref *Reference) shownID() string {
 	if !ref.ReadTool || ref.Absence.Code != "" || ref.member != "" && !ref.Reading {
 		return ""

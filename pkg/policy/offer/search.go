@@ -157,8 +157,9 @@ func (ref *Reference) putAllInWords(pages media.Range) (whyNone wording.Reason) 
 	return cmp.Or(whyNone, wording.NoText)
 }
 
-// addPictures searches what engines make of the figures and the wordless members
-// that are kept ready, at any depth. It returns the paths of the other wordless ones.
+// addPictures searches the text that engines make of figures, and of members without
+// text, at any depth. It covers only those that were prepared at upload, and returns the
+// paths of the other members without text.
 func (s *search) addPictures(file, container *Reference, wordless []string) []string {
 	ready := 0
 	for _, in := range container.Contents {

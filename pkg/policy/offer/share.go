@@ -7,8 +7,9 @@ import (
 
 // This file chooses which figures and members fill a share of the request.
 
-// fill chooses the inners that fit a share of the request, most useful first.
-// As many as can be are sent whole before any gets a dearer form or a start.
+// fill chooses the figures and members that fit a share of the request, most useful
+// first. It sends as many as possible whole before it gives any a costlier form, or
+// sends only the start of any.
 func fill(inners []inner, used fit.Cost, share *fit.Room) []placed {
 	at := make([]*Form, len(inners))
 	take := func(i int, f *Form) bool {

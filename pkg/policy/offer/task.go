@@ -58,8 +58,9 @@ func complete(r media.Rendition, made media.Rendered) bool {
 	return len(made.Objects) == max(r.Tiles, 1)
 }
 
-// need has a task end before any choice stands, so that forms may depend on it.
-// It gives the outcome, or else why there is none. Both are zero until it has ended.
+// need requires a task to end before any form is chosen, so that forms may depend on its
+// outcome. It returns the outcome, or the reason why there is none. Both are zero until
+// the task has ended.
 func (ref *Reference) need(task Task) (media.Rendered, wording.Reason) {
 	ref.Needs = append(ref.Needs, task)
 	if why, failed := ref.Outcomes.Failure(task); failed {

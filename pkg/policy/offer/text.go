@@ -70,7 +70,8 @@ func offerStarts(l *list, wholeFits bool, pdf *pdfText) {
 	}
 }
 
-// mostChars is for an excerpt of Sent. It is zero where the usual bound holds.
+// mostChars bounds the characters of an excerpt of the Sent passage. It is zero where
+// media.MaxSentChars applies.
 func (ref *Reference) mostChars() int {
 	if ref.env.TextChars == 0 && !ref.Facts.Text.Sent.Cut && ref.Facts.Text.Sent.Size > media.MaxSentChars {
 		return MostTextChars
@@ -84,7 +85,8 @@ func (r *Request) roomFor(p media.Passage) int {
 	return int(min(r.Most[fit.Tokens], bytes*int64(p.Tokens)/max(p.JSONSize, 1)))
 }
 
-// capped is a rendition of text with at most so many tokens, and half the request.
+// capped is a rendition of text that takes at most the given tokens, and at most half of
+// the request.
 func (r *Request) capped(tokens int64) media.Rendition {
 	most := max(min(tokens, r.Most[fit.Tokens]/2, min(r.Most[fit.RequestBytes], r.Most[fit.TextBytes])/2/mostBytesPerToken), leastTokens)
 	return media.Rendition{MaxTokens: int(most), MaxBytes: most * mostBytesPerToken}
@@ -126,7 +128,8 @@ func passageForm(ref *Reference, as wire.As, p media.Passage, whyCut wording.Rea
 	}}
 }
 
-// foretell is for a record's delivery, which is told before the cut is made.
+// foretell describes a cut that has not been made yet, for the delivery that a file's
+// record shows.
 func (d *draft) foretell(tokens int, why wording.Reason) {
 	d.Coverage, d.Losses[len(d.Losses)-1] = wording.StartCoverage(tokens), wording.Only("its start", why)
 }

@@ -78,8 +78,8 @@ func (ref *Reference) whyNothing(picture, speech wording.Reason, blind bool) wor
 	return wording.Lacking(wording.Reason{}, wording.FFmpeg+" and "+wording.SpeechService, "give its frames and its speech")
 }
 
-// comingForm stands for what is still to come. It is never sent: it only tells a
-// record what that will be.
+// comingForm stands for work that has not ended. It is never sent: it only supplies the
+// delivery that a file's record shows.
 func comingForm(ref *Reference, frames, transcript, screenText bool) Form {
 	f := Form{As: wire.AsText, Whole: true, write: func(d *draft) {
 		d.remark(d.caveats(ref, nil), d.lose(wording.ToBeMade(frames, transcript, screenText)))
@@ -135,8 +135,8 @@ func (ref *Reference) readScreen() (*media.Text, wording.Reason) {
 	return made.Text, why
 }
 
-// adoptTimeline makes the lines that two texts have for the asked time the file's
-// own text, so that every read works on them. Either text may be nil.
+// adoptTimeline merges two texts' lines for the asked time, and makes the result the
+// file's own text, so that every read works on it. Either text may be nil.
 func (ref *Reference) adoptTimeline(transcript, screen *media.Text) (whyNot wording.Reason) {
 	ref.Facts.Text = cmp.Or(transcript, screen)
 	if ref.pending || transcript == nil || screen == nil && ref.Read.time == (media.Span{}) {
@@ -175,8 +175,8 @@ func (ref *Reference) tellEnd(track string, seconds float64) {
 	}
 }
 
-// transcribeFor gives a recording its words if a read is about them, whatever the
-// model can take. They are those that the model gets of it otherwise, so that the
+// transcribeFor gives a recording its text if a read is about the text, whatever the
+// model can take. It is the same text that the model gets without a read, so that the
 // lines have the same numbers.
 func (ref *Reference) transcribeFor(args map[string]any) {
 	if !isRecording(ref.Facts.Kind) || word(args["as"]) != asText && unset(args["lines"]) && unset(args["find"]) {

@@ -45,8 +45,8 @@ func offerImageInWords(l *list, why wording.Reason) {
 	}
 }
 
-// pendingForm stands for words that are still to come. It is never sent: it only
-// tells a record what they will be.
+// pendingForm stands for text that an engine has yet to make. It is never sent: it only
+// supplies the delivery that a file's record shows.
 func pendingForm(ref *Reference) Form {
 	return Form{As: wire.AsText, Whole: true, write: func(d *draft) {
 		for _, loss := range ref.origin {
@@ -123,8 +123,9 @@ func (f *figuresInWords) add(figure *Reference) {
 	f.wordless = append(f.wordless, wordlessFigures{why, []int{figure.figure}})
 }
 
-// loseUnseenFigures tells what a model gets in place of a text's pictures. The
-// words of so many are sent, and those of others are left out for a reason.
+// loseUnseenFigures tells what a model gets in place of a text's pictures. sent counts
+// the pictures whose words are sent, and others counts those that are left out, for the
+// reason why.
 func (d *draft) loseUnseenFigures(ref *Reference, whyUnseen wording.Reason, sent, others int, why wording.Reason) string {
 	if !ref.env.Does(media.FormOCR) && !ref.env.Does(media.FormDescription) {
 		return d.lose(wording.FiguresLeftOut(0, wording.Both(whyUnseen, wording.NoOCR)))

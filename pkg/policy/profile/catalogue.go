@@ -42,7 +42,7 @@ type selector struct {
 	Formats []wire.Format `json:"formats"`
 	// Like starts from another model's profile, for a name that hides its model.
 	Like string `json:"like"`
-	// Trait marks a rule that tells too little of its models to be their profile.
+	// Trait marks a rule that sets too little for its models to count as known.
 	Trait bool `json:"trait"`
 	// Listed marks the place in the cascade of what the public catalogues list.
 	Listed bool `json:"listed"`
@@ -134,7 +134,7 @@ func decodeStrictly(data []byte, into any) error {
 	return json.Unmarshal(data, into, json.RejectUnknownMembers(true))
 }
 
-// matches lets the rules of a host's kin apply only if they are built in.
+// matches applies a rule for a related host (see host.kin) only if the rule is built in.
 func (s *selector) matches(m modelName, format wire.Format, builtIn bool) bool {
 	return (len(s.Hosts) == 0 || slices.Contains(s.Hosts, m.host.name) || builtIn && slices.Contains(s.Hosts, m.host.kin)) &&
 		(len(s.Formats) == 0 || slices.Contains(s.Formats, format)) &&

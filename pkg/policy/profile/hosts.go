@@ -56,7 +56,7 @@ func (c *Catalogue) unknownHost(name string) error {
 		name, wording.List(nearest), anyServer)
 }
 
-// defineHosts adds the new hosts of a rule that says how to speak to them.
+// defineHosts adds the unknown hosts that a rule names, if the rule gives their format.
 func (c *Catalogue) defineHosts(r rule) error {
 	var p profile
 	_ = r.applyTo(&p) // The rule's check reports a mistake in it.

@@ -32,9 +32,9 @@ func (c *Catalogue) parseModel(name string) (modelName, error) {
 	return modelName{host: c.hosts[known], spellings: slices.Compact(spellings)}, nil
 }
 
-// bedrockSpellings peels us.anthropic.claude-x to anthropic.claude-x and
-// claude-x, inside an ARN too. Only two sorts of ARN show their model: whatever
-// follows the slash of another is a name that someone chose.
+// bedrockSpellings shortens us.anthropic.claude-x to anthropic.claude-x and claude-x,
+// inside an ARN too. Only two sorts of ARN name their model. In any other ARN, what
+// follows the slash is a name that someone chose.
 func bedrockSpellings(id string) []string {
 	if arn, inside, found := strings.Cut(id, "/"); found {
 		if !strings.HasSuffix(arn, ":foundation-model") && !strings.HasSuffix(arn, ":inference-profile") {

@@ -53,7 +53,8 @@ type Abilities struct {
 // LacksCitations reports whether a model would get only the text of a PDF.
 func (a *Abilities) LacksCitations() bool { return a.NeedsCitations && !a.Citations }
 
-// Quotas are a model's limits: for one whole request, unless they name one thing.
+// Quotas are a model's limits. They hold for a whole request, except those on the size
+// of one image or document.
 type Quotas struct {
 	ContextTokens int64 `json:"context_tokens"`
 	RequestBytes  int64 `json:"request_bytes"`
@@ -122,7 +123,8 @@ func (q *Quotas) Override(l *wire.Limits) {
 	set(&q.DocumentBytes, l.DocumentBytes)
 	set(&q.AudioFiles, l.AudioFiles)
 	set(&q.VideoFiles, l.VideoFiles)
-	// Raising a limit would do nothing while one that it shares stayed lower.
+	// Raising a limit would do nothing while a combined limit that includes it stayed
+	// lower.
 	set(&q.Images, l.Images, &q.ImagesAndDocuments, &q.ImagesAndPages)
 	set(&q.Documents, l.Documents, &q.ImagesAndDocuments)
 	set(&q.Pages, l.Pages, &q.ImagesAndPages)

@@ -84,8 +84,8 @@ func (t *Target) include(c *Catalogue, given string, name modelName) {
 	t.Rates = append(t.Rates, p.Rates)
 }
 
-// StateVision takes a request's word that its models see images, which only
-// whoever runs a server can know. The error is a *wire.Problem.
+// StateVision accepts a request's statement that its models see images, which only the
+// operator of a server can know. The error is a *wire.Problem.
 func (t *Target) StateVision() error {
 	if t.blind {
 		return wire.Invalid("vision", "it can be stated only of self-hosted models; for another, add a rule to the profiles setting")
@@ -97,7 +97,7 @@ func (t *Target) StateVision() error {
 // Sees reports whether the target takes images.
 func (t Target) Sees() bool { return t.Abilities.Vision && t.Quotas.Images > 0 }
 
-// TakesPDF reports whether a PDF can go as one.
+// TakesPDF reports whether a PDF can be sent as a PDF.
 func (t Target) TakesPDF() bool {
 	return t.Abilities.PDF && !t.Abilities.CitesUnevenly && !t.Abilities.LacksCitations() && t.Quotas.Documents > 0 && t.Quotas.Pages > 0
 }

@@ -1,5 +1,5 @@
-// Package fold takes away the differences that a person who looks for a word
-// does not mean: case, accents, the shapes of quotes and hyphens, and line breaks.
+// Package fold removes the differences that do not matter to a person who looks for a
+// word: case, accents, the shapes of quotes and hyphens, and line breaks.
 package fold
 
 import (
