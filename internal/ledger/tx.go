@@ -97,8 +97,9 @@ func (tx *Tx) Changes() ([]Change, error) {
 		e := tx.entries[key]
 		if key == userKey && e.op == Check {
 			// Every transition reads the epoch, so as a condition it would make all of a user's
-			// commits collide. That is safe: what a commit writes just after an erasure has the old
-			// epoch, so it cannot be read, and it is in the table before the sweep begins.
+			// commits collide. Leaving it out is safe: what a commit writes just after an erasure
+			// has the old epoch, so it cannot be read, and it is in the table before the sweep
+			// begins.
 			continue
 		}
 		change := Change{Op: e.op, Key: key}

@@ -38,6 +38,7 @@ func (p *Probe) pdfTry() try {
 }
 
 // Cost returns the most requests and tokens that a run can use, by the profile's rates.
+// Repeats after a 500 are not counted.
 func (p *Probe) Cost() (requests int, tokens int64) {
 	tries := slices.Concat([]try{{}, p.visionTry(), p.pdfTry()}, controlTries())
 	for _, e := range p.edges() {
