@@ -8,7 +8,7 @@ import (
 )
 
 func main() {
-	f := cloud.New()
+	f := cloud.NewWithoutModels()
 	f.Runner = invoke.New(f)
 	f.SpeechJobs = transcribe.New(f)
 	f.Serve(cloud.Prune(f))

@@ -68,7 +68,12 @@ type Function struct {
 }
 
 // New wires the parts that every function has. It makes no request.
-func New() *Function {
+func New() *Function { return wire(true) }
+
+// NewWithoutModels leaves Catalogue nil, for a function that never looks up a model.
+func NewWithoutModels() *Function { return wire(false) }
+
+func wire(withModels bool) *Function {
 	f := &Function{metrics: newMetrics(os.Stdout, os.Getenv(EnvDeployment))}
 	f.Observer = observe.New(slog.NewJSONHandler(os.Stdout, nil))
 	f.Count = f.metrics.count
@@ -79,7 +84,9 @@ func New() *Function {
 	f.Settings, settingsErr = config.Load(os.Getenv)
 	// Reading the model profiles takes about as long as all the rest.
 	var reading sync.WaitGroup
-	reading.Go(func() { f.Catalogue, catalogueErr = f.Settings.Catalogue() })
+	if withModels {
+		reading.Go(func() { f.Catalogue, catalogueErr = f.Settings.Catalogue() })
+	}
 
 	f.AWS, awsErr = awsconfig.LoadDefaultConfig(context.Background(), awsconfig.WithHTTPClient(httpClient()))
 	f.Records = store.NewRecords(dynamo.New(dynamodb.NewFromConfig(f.AWS), f.Require(EnvTable)), f.Settings.Rules)
