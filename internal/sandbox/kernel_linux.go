@@ -57,8 +57,9 @@ func splice(to io.Writer, input *io.SectionReader, offset, length int64) (moved 
 }
 
 // useHugePages lets untouched memory be filled with one page fault for each 2 MiB.
+// For a few MiB, clearing whole huge pages costs as much as that saves.
 func useHugePages(memory []byte) {
-	if len(memory) >= 2<<20 {
+	if len(memory) >= 8<<20 {
 		_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // Small pages are only slower.
 	}
 }
