@@ -23,7 +23,7 @@ func screenText(frames []recognisedFrame) ([]byte, media.Facts, error) {
 		if frame.refusal != nil {
 			unread, refusal = append(unread, media.Clock(frame.at)), frame.refusal
 		} else {
-			seen = append(seen, timeline.Entry{Span: media.Span{From: frame.at}, Text: string(frame.text)})
+			seen = append(seen, timeline.Entry{From: frame.at, Text: string(frame.text)})
 		}
 	}
 	text, facts := timeline.Seen(seen), media.Facts{Figures: len(seen)}
