@@ -212,6 +212,17 @@ North,1,0.1,1:00
 	}
 }
 
+func TestAnOverviewLeavesSomeNotesToQueries(t *testing.T) {
+	const text = "code,n,m\n007,1,1\n008,,open\n009,3,3\n"
+	overview := strings.Join(checked(t)(Overview(read(t, text), caps(""))).Notes, " ")
+	query := strings.Join(checked(t)(Run(read(t, text), caps("select * from data"), stopped)).Notes, " ")
+	for note, inOverview := range map[string]bool{"lose digits": false, "empty cells": false, "not numbers": true} {
+		if !strings.Contains(query, note) || strings.Contains(overview, note) != inOverview {
+			t.Errorf("%s: the overview says %q, and the query %q", note, overview, query)
+		}
+	}
+}
+
 func TestAnOverviewNamesEverySheetBeforeAnyColumn(t *testing.T) {
 	var sheets []*media.Sheet
 	for i := range 40 {

@@ -71,7 +71,7 @@ func (u *use) notes(now time.Time) (notes []string) {
 			if wholeNumbers = wholeNumbers || c.Type == table.Integer; addsUpText(sums, c) {
 				own = append(own, fmt.Sprintf("%s does not hold numbers, so a sum or an average of it takes only the digits that each cell starts with, or else 0.", table.Quote(c.Name)))
 			}
-			own = append(own, c.Notes...)
+			own = slices.Concat(own, c.Notes, c.QueryNotes)
 		}
 		notes = append(notes, inTable(t, own, len(u.read) > 1)...)
 	}

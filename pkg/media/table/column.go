@@ -129,6 +129,10 @@ func (r *reading) note(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }
 
+func (r *reading) noteForQuery(format string, args ...any) {
+	r.QueryNotes = append(r.QueryNotes, fmt.Sprintf(format, args...))
+}
+
 // doubt notes something that is lost or guessed, after the column's name.
 func (r *reading) doubt(format string, args ...any) {
 	r.doubtful = true
@@ -171,7 +175,7 @@ func (r *reading) settleNumbers() {
 		}
 	}
 	if r.noteOthers(others, "numbers"); empty.count > 0 {
-		r.note("In %s, empty cells are NULL, so sums and averages leave them out: %d of %d.", Quote(r.Name), empty.count, len(r.place))
+		r.noteForQuery("In %s, empty cells are NULL, so sums and averages leave them out: %d of %d.", Quote(r.Name), empty.count, len(r.place))
 	}
 	r.noteUnits(units)
 	r.noteSerials()

@@ -39,8 +39,9 @@ const (
 type Column struct {
 	Name string
 	Type Type
-	// Notes are sentences that bear on any use of the column.
-	Notes []string
+	// Notes are sentences that bear on any use of the column. QueryNotes matter
+	// only to a query, so an overview leaves them out.
+	Notes, QueryNotes []string
 	// Values lists the different texts, if they are few and repeat.
 	Values []string
 	// Figures says that some of its texts start like a number.

@@ -39,7 +39,7 @@ func show(t *table.Table, c *table.Column) string {
 func dump(t *table.Table) (columns, notes string) {
 	all := slices.Clone(t.Notes)
 	for _, c := range t.Columns {
-		columns, all = columns+show(t, c)+"\n", append(all, c.Notes...)
+		columns, all = columns+show(t, c)+"\n", slices.Concat(all, c.Notes, c.QueryNotes)
 	}
 	return columns, strings.Join(all, " ")
 }

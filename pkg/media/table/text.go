@@ -11,9 +11,9 @@ func (r *reading) settleTexts() {
 	const mostCompared, mostListed = 2000, 12
 	r.Type, r.Figures = Text, r.Figures || r.numeric.count > 0
 	if r.most(r.numeric) {
-		r.note("%s is text, since a number would lose digits of %s; it compares as text.", Quote(r.Name), r.example(r.codes))
+		r.noteForQuery("%s is text, since a number would lose digits of %s; it compares as text.", Quote(r.Name), r.example(r.codes))
 	} else if r.words.count > 0 && 10*r.numeric.count >= r.filled { // a few numbers among names are nothing to speak of
-		r.note("%s is text, since only %d of its %d cells are numbers; %s is not.", Quote(r.Name), r.numeric.count, r.filled, r.example(r.words))
+		r.noteForQuery("%s is text, since only %d of its %d cells are numbers; %s is not.", Quote(r.Name), r.numeric.count, r.filled, r.example(r.words))
 	}
 
 	firstRow := map[string]int{}
@@ -31,7 +31,7 @@ func (r *reading) settleTexts() {
 	for _, value := range values {
 		key := essence(value)
 		if other, seen := spelled[key]; seen && key != "" {
-			r.note("In %s, some values differ only in capitals, spaces or punctuation, and count as different: %s and %s.",
+			r.noteForQuery("In %s, some values differ only in capitals, spaces or punctuation, and count as different: %s and %s.",
 				Quote(r.Name), r.example(cellCount{first: firstRow[other]}), r.example(cellCount{first: firstRow[value]}))
 			return
 		}

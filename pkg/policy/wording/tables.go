@@ -7,7 +7,7 @@ import (
 
 // The coverages of an overview, of a query's result, and of the answer to a wrong query.
 const (
-	Overview = "the columns and the first rows"
+	Overview = "an overview of its tables"
 	Result   = "the result of a query"
 	Columns  = "the columns"
 )
@@ -26,12 +26,13 @@ var (
 	SQLAlone    = Reason{wire.ReasonBadRead, "sql cannot be combined with other ways to read; use WHERE and LIMIT instead"}
 )
 
-// OnlyOverview is for a table that goes as its columns and first rows.
+// OnlyOverview is for a table that goes as an overview. That has the first
+// rows, ranges and sums only if there is room for them.
 func OnlyOverview(cut bool, why Reason) Loss {
 	if cut {
 		return Only("the start of a list of its tables and columns", why)
 	}
-	return Only(Overview+", with ranges and sums over all rows", why)
+	return Only(Overview+", in which any range or sum covers all rows", why)
 }
 
 // ToQuery names the calls that reach the rest of a table.
