@@ -64,10 +64,13 @@ func (d document) cut(r media.Rendition) (passage media.Passage, data []byte, er
 	case err != nil:
 	case r.Outline:
 		passage, data = Outline(d.entries(selected), r)
-	case r.Find != "":
-		passage, data = d.find(selected, r.Find, budgetOf(r))
 	default:
-		passage, data = d.underHeader(selected, budgetOf(r))
+		passage, data, _ = d.after(d.runningLines(selected, r), budgetOf(r), func(limit budget) (media.Passage, []byte) {
+			if r.Find != "" {
+				return d.find(selected, r.Find, limit)
+			}
+			return d.underHeader(selected, limit)
+		})
 	}
 	return passage, data, err
 }
@@ -82,15 +85,10 @@ func (d document) underHeader(s span, limit budget) (media.Passage, []byte) {
 	for _, h := range t.header {
 		header = append(append(header, d.headerRow(h)...), '\n')
 	}
-	// The two may form a tag where they meet.
-	rest, fits := limit.less(measure(append(escape(header), escapedOpener...)))
-	p, data := d.passage(s, rest)
-	if !fits || len(data) == 0 {
-		return p, data
+	p, data, isShown := d.after(header, limit, func(rest budget) (media.Passage, []byte) { return d.passage(s, rest) })
+	if isShown {
+		p.HeaderLines = len(t.header)
 	}
-	data = escape(append(header, data...))
-	whole := d.describe(data, p.Lines)
-	p.Object, p.JSONSize, p.Tokens, p.HeaderLines = whole.Object, whole.JSONSize, whole.Tokens, len(t.header)
 	return p, data
 }
 

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,7 +36,7 @@ func join(pages []page) []byte {
 	for _, p := range pages {
 		size += p.size() + 32
 	}
-	text := make([]byte, 0, size)
+	text, words := make([]byte, 0, size), findSpellings(pages)
 	for i, p := range pages {
 		if i > 0 {
 			text = append(text, '\n')
@@ -44,7 +45,7 @@ func join(pages []page) []byte {
 		if note := p.note(); note != "" {
 			text = append(text, note+"\n"...)
 		}
-		text = p.appendText(text)
+		text = p.appendText(text, words)
 		for _, note := range p.notes {
 			text = append(text, note+"\n"...)
 		}
@@ -52,24 +53,46 @@ func join(pages []page) []byte {
 	return text
 }
 
-// appendText writes each of the page's headings as one line of Markdown.
-func (p page) appendText(text []byte) []byte {
-	from := 0
+// appendText writes the page's text with its edits, and each of its headings as
+// one line of Markdown.
+func (p page) appendText(text []byte, words spellings) []byte {
+	edits := p.edits
 	for _, t := range p.titles {
-		if t.level == 0 {
-			continue
+		if t.level > 0 {
+			edits = append(edits, edit{t.start, t.end, headingLine(t.level, words.mend(p.text[t.start:t.end]))})
 		}
-		text, from = appendContent(text, p.text[from:t.start]), min(t.end+1, len(p.text))
-		marks, words := strings.Repeat("#", min(t.level, maxLevel))+" ", oneLine(layout.JoinLines(strings.Split(p.text[t.start:t.end], "\n")))
-		if _, isSheet := media.ParseHeading([]byte(marks + words)); isSheet {
-			marks += `\`
-		}
-		text = append(text, marks+words+"\n"...)
 	}
-	return appendContent(text, p.text[from:])
+	slices.SortFunc(edits, func(a, b edit) int { return a.start - b.start })
+	start, from := len(text), 0
+	appendUpTo := func(end int) {
+		content := words.mend(p.text[from:end])
+		// A line that is left out leaves no blank line of its own behind.
+		if len(text) == start || bytes.HasSuffix(text, []byte("\n\n")) {
+			content = strings.TrimLeft(content, "\n")
+		}
+		text = appendContent(text, content)
+	}
+	for _, e := range edits {
+		appendUpTo(e.start)
+		text, from = append(text, e.text...), min(e.end+1, len(p.text))
+	}
+	appendUpTo(len(p.text))
+	if len(text) > start && bytes.HasSuffix(text, []byte("\n\n")) {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
-// appendContent puts a backslash before any line that would pass for a heading.
+func headingLine(level int, lines string) string {
+	marks, words := strings.Repeat("#", min(level, maxLevel))+" ", oneLine(layout.JoinLines(strings.Split(lines, "\n")))
+	if _, isSheet := media.ParseHeading([]byte(marks + words)); isSheet {
+		marks += `\`
+	}
+	return marks + words + "\n"
+}
+
+// appendContent puts a backslash before any line that would pass for a heading,
+// or for the header of other pages.
 func appendContent(text []byte, content string) []byte {
 	for line := range strings.Lines(content) {
 		line = strings.TrimRight(line, " \n")
@@ -84,6 +107,9 @@ func appendContent(text []byte, content string) []byte {
 func passesForHeading(line string) bool {
 	if strings.HasPrefix(line, "#") {
 		return strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+	}
+	if strings.HasPrefix(line, "[") && media.RunsOver([]byte(line), media.Range{First: 1, Last: maxPages}) {
+		return true
 	}
 	if !strings.Contains(line, "---") && !strings.Contains(line, "##") {
 		return false

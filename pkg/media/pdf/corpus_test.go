@@ -44,9 +44,20 @@ func corpusFiles(t testing.TB, pattern string) []string {
 
 var added = regexp.MustCompile(`(?m)^(--- Page \d+ ---|\[(This page|The text of this|Some of the text|Comment:|Link:|Picture|Drawing).*\])$|\]\(\w+:\S*\)`)
 
-// ownWords is a PDF's text without the headings and notes added to it.
+var running = regexp.MustCompile(`(?m)^\[(?:Header|Footer) on [^:]*: (.*)\]$`)
+
+// ownWords is a PDF's text without the headings and notes added to it. A header
+// or a footer counts once for each page that it names, as in a read of that page.
 func ownWords(t *testing.T, name string) string {
-	return string(added.ReplaceAll(mustPrepare(t, readFile(t, corpus(t, "pdf", name))).Text, nil))
+	prepared := mustPrepare(t, readFile(t, corpus(t, "pdf", name)))
+	return string(running.ReplaceAllFunc(added.ReplaceAll(prepared.Text, nil), func(line []byte) (words []byte) {
+		for page := 1; page <= prepared.Facts.Pages; page++ {
+			if media.RunsOver(line, media.Range{First: page, Last: page}) {
+				words = append(words, running.ReplaceAll(line, []byte("$1\n"))...)
+			}
+		}
+		return words
+	}))
 }
 
 func TestCorpusOutcomes(t *testing.T) {
@@ -148,7 +159,7 @@ func TestCorpusReadingOrder(t *testing.T) {
 		"table-warn-report.pdf":     "\n06/30/2015\t08/29/2015\t07/01/2015\tMcGraw-Hill Education\tMonterey\t137\tLayoff Unknown at this time\n",
 		"form-xfa.pdf":              "\n2. my_teacher_name2\tmy_room2\tmy_numSt2\n",
 		"form-filled.pdf":           "\nCHECKBOX\t☑\n",
-		"paper-2col-dpr.pdf":        "with a learning rate of 10⁻⁵ using Adam, linear\nscheduling with warm-up",
+		"paper-2col-dpr.pdf":        "with a learning rate of 10⁻⁵ using Adam, linear scheduling with warm-up",
 		"cjk-japanese-vertical.pdf": "假定された有機交流電燈の\nひとつの青い照明です\n(あらゆる透明な幽霊の複合体)\n風景やみんなといっしょに\n",
 		"invoice-multipage.pdf":     "\n\t\tHours\tRate\tCost\nParts\t\t\t\t2,100\nBody Labor\t\t2\t150\t300\n",
 	} {

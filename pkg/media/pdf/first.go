@@ -94,7 +94,7 @@ func (w *worker) layOut(drawn drawnPage) page {
 	over := drawn.over
 	drawn.Fields, drawn.Links, drawn.Struck = over.fields, over.links, over.struck
 	w.glyphs.Place(&drawn.Page)
-	body, inBody, size := drawn.Paper.Inset(margin), false, 0
+	body, inBody, size := drawn.Paper.Inset(marginShare), false, 0
 	for _, g := range over.values.draw(onPaper(w.glyphs.All, drawn.Paper)) {
 		inBody, size = inBody || body.Contains(g.X, g.Y) && g.Text != " ", size+len(g.Text)
 		w.sheet.Add(g)
@@ -111,7 +111,7 @@ func (w *worker) layOut(drawn drawnPage) page {
 	}
 	read := w.sheet.Read(drawn.Drawing)
 	result.text, result.bodySize = clean(read.Text), read.BodySize
-	result.titles = findTitles(result.text, read.Titles)
+	result.titles, result.margins = findTitles(result.text, read.Titles), findMargins(result.text, read.Margins, len(w.pages))
 	for _, address := range read.LinksWithoutText {
 		result.notes = append(result.notes, note("Link", address))
 	}

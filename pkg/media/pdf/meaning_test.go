@@ -227,7 +227,8 @@ func tableMeanings() map[string]meaning {
 			pagesOf(say("Name") + "BT /Latin 12 Tf 0 1 -1 0 200 696 Tm (Paid) Tj ET " + show(72, 676, "Ann") + show(190, 676, "X") + across(730, 692, 670) + down(730, 670, 66, 170, 420)),
 			"Name|Paid\nAnn|X",
 		},
-		"dots that lead to a figure": {pagesOf(say("Tea .............") + show(200, 700, "3") + show(72, 686, "Jam ............") + show(200, 686, "4")), "Tea ...|3\nJam ...|4"},
+		"dots that lead to a figure": {pagesOf(say("Tea .............") + show(200, 700, "3") + show(72, 686, "Jam ............") + show(200, 686, "4")), "Tea|3\nJam|4"},
+		"dots to write on":           {pagesOf(say("Name ............. Date .........")), "Name ...|Date ..."},
 	}
 }
 

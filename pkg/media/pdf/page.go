@@ -9,8 +9,11 @@ import (
 
 // page is what has been read of one page.
 type page struct {
-	text   string
-	titles []title
+	text    string
+	titles  []title
+	margins []margin
+	// edits are made when the text is written.
+	edits []edit
 	// bodySize is the size of most of its type, or 0 if sizes cannot be trusted.
 	bodySize float64
 	// notes follow the text, a line each.
@@ -32,7 +35,7 @@ type page struct {
 
 // What counts as bare: the margin's share of the page, and the text in it.
 const (
-	margin        = 0.075
+	marginShare   = 0.075
 	maxStampBytes = 200
 )
 

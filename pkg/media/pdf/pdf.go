@@ -63,6 +63,7 @@ func prepare(ctx context.Context, data []byte, open opener) (media.Prepared, err
 	}
 	facts.OutOfTime = ctx.Err() != nil
 	settleHeadings(pages, readBookmarks(doc))
+	shortenMargins(pages)
 	members, err := findMembers(doc, len(data), pages)
 	if err != nil {
 		return media.Prepared{}, err

@@ -88,7 +88,7 @@ func suspectPages(pages []page) (suspects []int, size int) {
 	for i := range pages {
 		p := &pages[i]
 		if isGarbled(p.text) {
-			p.text, p.titles, p.state = "", nil, unmapped
+			p.text, p.titles, p.margins, p.state = "", nil, nil, unmapped
 		}
 		if size += p.size(); p.state != sound && p.state != overLimit {
 			suspects = append(suspects, i)
@@ -114,7 +114,7 @@ func better(p page, second pdfium.Text) page {
 	named := count(p.text, isVisible) - count(text, isVisible)
 	findsMore := found > had+had/50
 	if findsMore {
-		p.text, p.titles, p.bare = text, nil, false
+		p.text, p.titles, p.margins, p.bare = text, nil, nil, false
 	}
 	matters := 10*second.Unmapped > max(had, found) || second.LongestUnmapped >= shortestWord
 	// PDFium passes over a character that stands alone in a font that it lacks.

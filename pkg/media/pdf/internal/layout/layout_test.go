@@ -70,7 +70,7 @@ func read(glyphs []Glyph, fields ...Box) string {
 func TestReadingOrder(t *testing.T) {
 	left := []string{"The tide came in over the flats", "before the boats were ready, and", "the crews waited on the sea wall", "until the light had gone out of", "the sky above the harbour mouth."}
 	right := []string{"Nobody spoke of the nets, which", "had been left out since morning", "and would be torn by the time it", "was safe to fetch them, if they", "were still there to be fetched."}
-	prose := strings.Join(slices.Concat(left, right), "\n")
+	prose := strings.Join(left, " ") + "\n" + strings.Join(right, " ")
 	questions := []string{"Where does the ferry leave from?", "When does the last one sail out?", "How much does a return trip cost?", "Who may travel without a ticket?"}
 	answers := []string{"From the pier behind the market.", "At ten, or at nine in the winter.", "Four pounds, and two for a bicycle.", "Children under five, and the dogs."}
 	small := func(g *Glyph) { g.Size = 7 }

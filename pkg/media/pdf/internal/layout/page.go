@@ -11,7 +11,8 @@
 //   - tables are found by their rules (grid.go, stacks.go), by their tags
 //     (tagged.go) or by how their cells line up (table.go), and a cell that
 //     wraps is made one line (rows.go, sheet.go);
-//   - right-to-left lines are put in logical order (bidi.go).
+//   - right-to-left lines are put in logical order (bidi.go);
+//   - the lines of a paragraph are joined (paragraphs.go).
 //
 // What is drawn and changes the meaning is written too: a stroke through a word
 // and a link (marks.go), a tick box (ticks.go) and a figure (figures.go).
@@ -85,8 +86,9 @@ const maxMarked = 100_000
 
 // Reading is what a page says.
 type Reading struct {
-	Text   string
-	Titles []Title
+	Text    string
+	Titles  []Title
+	Margins []Margin
 	// BodySize is the size of most of its type. It is 0 if one picture
 	// fills the page, as the text of a scan has been fitted to it by a machine.
 	BodySize         float64
@@ -121,10 +123,11 @@ func (p *Page) Read(drawn Drawing) (r Reading) {
 		markLinks(glyphs, d.Links, linked)
 		lines := readLines(glyphs, d, figures)
 		texts := writeLines(lines, d.Paper)
+		apart := map[int]bool{}
 		if i == 0 {
-			r.Titles = findTitles(lines, texts)
+			r.Titles, r.Margins = findTitles(lines, texts, r.BodySize, apart), findMargins(lines, texts, d.Paper, apart)
 		}
-		parts, p.turned[turn] = append(parts, strings.Join(texts, "\n")), p.turned[turn][:0]
+		parts, p.turned[turn] = append(parts, joinParagraphs(lines, texts, apart)), p.turned[turn][:0]
 	}
 	for _, l := range drawn.Links {
 		if !linked[l.Address] {

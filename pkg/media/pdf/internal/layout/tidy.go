@@ -13,13 +13,19 @@ import (
 // tidy drops text that was drawn twice, for a bold face or a shadow, joins
 // accents to their letters and marks exponents. It works in place.
 func tidy(glyphs []glyph) []glyph {
-	kept := 1
+	kept, inLeader := 1, false
 	for i := 1; i < len(glyphs); i++ {
 		g, last := &glyphs[i], &glyphs[kept-1]
 		if n := repeats(glyphs[:kept], glyphs[i:]); n > 0 {
 			i += n - 1
-		} else if !isLeader(glyphs[:kept], g) && !joinAccent(last, g) {
+		} else if isLeader(glyphs[:kept], g) {
+			inLeader = true
+		} else if !joinAccent(last, g) {
 			raiseExponent(last, g)
+			if inLeader && kept > leaderDots && leadsToFigure(&glyphs[kept-leaderDots-1], last, g) {
+				kept -= leaderDots
+			}
+			inLeader = false
 			if kept < i {
 				glyphs[kept] = *g
 			}
@@ -29,12 +35,19 @@ func tidy(glyphs []glyph) []glyph {
 	return glyphs[:kept]
 }
 
-// isLeader reports whether a glyph is a fourth dot in a row. Three are enough to
-// show that dots lead the eye to a page number or a figure.
+// leaderDots is how many dots of a longer row are kept, to show a blank to fill in.
+const leaderDots = 3
+
+// isLeader reports whether a glyph is one more dot after leaderDots of them.
 func isLeader(drawn []glyph, g *glyph) bool {
-	const dots = 3
-	return (g.text == "." || g.text == "…") && len(drawn) >= dots &&
-		!slices.ContainsFunc(drawn[len(drawn)-dots:], func(before glyph) bool { return before.text != g.text || before.y != g.y })
+	return (g.text == "." || g.text == "…") && len(drawn) >= leaderDots &&
+		!slices.ContainsFunc(drawn[len(drawn)-leaderDots:], func(before glyph) bool { return before.text != g.text || before.y != g.y })
+}
+
+// leadsToFigure reports whether dots only lead the eye from some words to a page
+// number or an amount. The tab between them then says as much.
+func leadsToFigure(word, dot, next *glyph) bool {
+	return unicode.IsDigit(firstRune(next.text)) && word.y == dot.y && next.y == dot.y && next.x-dot.right() > cellGap*next.size
 }
 
 // closeLetterSpacing keeps a word that is set w i d e in one piece. It needs a

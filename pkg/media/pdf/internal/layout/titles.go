@@ -27,8 +27,9 @@ func (l *line) heading() int {
 	return 0
 }
 
-// findTitles takes lines, and the text that each was written as.
-func findTitles(lines []*line, texts []string) (titles []Title) {
+// findTitles takes lines, and the text that each was written as. It adds to apart
+// the lines of the titles that are tagged or large, which are no paragraphs.
+func findTitles(lines []*line, texts []string, bodySize float64, apart map[int]bool) (titles []Title) {
 	const mostLines, longest = 3, 200
 	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
 		first := lines[start]
@@ -44,6 +45,9 @@ func findTitles(lines []*line, texts []string) (titles []Title) {
 		text := strings.TrimSpace(strings.Join(texts[start:end], "\n"))
 		if first.heading() > 0 || len(text) <= longest && !strings.Contains(text, "\t") && slices.ContainsFunc(first.runs, run.hasWord) && !first.loose {
 			titles = append(titles, Title{Text: text, Size: first.typeSize(), Heading: first.heading()})
+			for i := start; i < end; i++ {
+				apart[i] = first.heading() > 0 || first.typeSize() > 1.05*bodySize
+			}
 		}
 	}
 	return titles
