@@ -1,6 +1,8 @@
 package pdf
 
 import (
+	"cmp"
+
 	"github.com/attache/attache/pkg/media/pdf/internal/content"
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
 	"github.com/attache/attache/pkg/media/pdf/internal/pdfium"
@@ -18,11 +20,14 @@ type document struct {
 	tags     content.Tags
 }
 
-// readDocument turns to PDFium's copy of a file that is encrypted, or whose
+// readDocument turns to PDFium's copy of a file that it cannot decrypt, or whose
 // pages are not found.
 func readDocument(file *object.File, pageCount int, second *second) (*document, error) {
-	doc := &document{File: file, pages: file.Pages(pageCount + 1)}
-	if file.IsEncrypted() || len(doc.pages) != pageCount {
+	doc := &document{File: file}
+	if file.IsEncrypted() {
+		doc.File = cmp.Or(file.Decrypted(), file)
+	}
+	if doc.pages = doc.Pages(pageCount + 1); doc.IsEncrypted() || len(doc.pages) != pageCount {
 		doc.misleads = !file.IsEncrypted()
 		data, err := second.rewrite()
 		if err != nil && !pdfium.IsVerdict(err) {

@@ -23,7 +23,7 @@ func TestOutageIsNotTheFilesFault(t *testing.T) {
 	for name, data := range map[string][]byte{
 		"a file that the first reader cannot open": []byte("%PDF-1.7\nnothing more"),
 		"a page that stops it":                     pagesOf(inMissingFont).bytes(),
-		"an encrypted file":                        encrypted(""),
+		"a file that is encrypted unusually":       bytes.Replace(encrypted(""), []byte("/StrF /StdCF"), []byte("/StrF /Other"), 1),
 	} {
 		if got, err := prepare(t.Context(), data, failToOpen(outage)); !errors.Is(err, outage) {
 			t.Errorf("%s: got %q and error %#v", name, got.Text, err)
@@ -53,6 +53,8 @@ func FuzzFile(f *testing.F) {
 		f.Add(c.bytes())
 	}
 	f.Add(filledForm().bytes())
+	f.Add(encrypted(""))
+	f.Add(readFile(f, "testdata/aes256.pdf"))
 	f.Add(pdftest.BuildObjStm(1, []int{1, 2, 4, 5, 6}, filledForm().objects()...))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		got, err := prepare(t.Context(), data, failToOpen(pdfium.ErrDamaged))
@@ -72,4 +74,19 @@ func FuzzFile(f *testing.F) {
 			t.Errorf("%d pages are sent as %q", got.Facts.Pages, got.Sendable)
 		}
 	})
+}
+
+func TestUsualEncryptionNeedsNoPDFium(t *testing.T) {
+	const want = "--- Page 1 ---\nRestricted\n"
+	check := func(name string, data []byte, want string) {
+		if got, err := prepare(t.Context(), data, failToOpen(errors.New("PDFium was started"))); err != nil || string(got.Text) != want || !got.Facts.Encrypted {
+			t.Errorf("%s: got %q and error %v", name, got.Text, err)
+		}
+	}
+	for name, spec := range map[string]pdftest.EncryptSpec{"RC4, 40 bits": {R: 2}, "RC4": {R: 3}, "RC4 as a filter": {R: 4}, "AES-128": {R: 4, AES: true}} {
+		spec.OwnerPassword = "owner"
+		check(name, pdftest.BuildEncrypted(1, spec, pagesOf(say("Restricted")).objects()...), want)
+	}
+	// This file was encrypted by qpdf. Its comment is an encrypted string.
+	check("AES-256", readFile(t, "testdata/aes256.pdf"), want+"[Comment: Too short]\n")
 }

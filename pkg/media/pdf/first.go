@@ -142,9 +142,11 @@ func stateOf(drawn *content.Page, glyphs *content.Glyphs) state {
 		return overLimit
 	case drawn.Damaged:
 		return damaged
+	case glyphs.LongestNameless >= shortestWord && glyphs.Doubtful == 0 && !drawn.Odd:
+		return nameless
 	case glyphs.LongestNameless >= shortestWord:
 		return unmapped
-	case drawn.Odd, glyphs.Doubtful > 0, 2*glyphs.Nameless > glyphs.Shown:
+	case drawn.Odd, glyphs.Doubtful > 0, 10*glyphs.Nameless > glyphs.Shown:
 		return doubtful
 	}
 	return sound

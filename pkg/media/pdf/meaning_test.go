@@ -91,7 +91,7 @@ func fontMeanings() map[string]meaning {
 		"Type 3, numbered as used":  {type3("\x01\x02\x03\x04\x02\x05\x06"), lost},
 		"Type 3, numbered from '!'": {type3(`!"#$"%&'()`), lost},
 		"glyphs with unknown names": {named("Due:", "<01020304>"), lost},
-		"a row of one unknown sign": {named("Due: in May", "<0101010101>"), "Due: in May"},
+		"a row of one unknown sign": {named("Due: in May, when the boats are out of the water for the year", "<0101010101>"), "Due: in May, when the boats are out of the water for the year"},
 		"ticks in Wingdings":        {wingdings, "☐ Yes|☑ No"},
 	}
 }

@@ -46,6 +46,7 @@ const (
 	sound     state = iota
 	doubtful        // the first reader met something odd
 	unmapped        // some fonts do not say which characters they draw
+	nameless        // the same, and the second reader would know no more
 	damaged         // its content is broken
 	overLimit       // it holds more than is safe to read
 	unread          // no reader has got to it

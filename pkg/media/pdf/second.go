@@ -90,7 +90,7 @@ func suspectPages(pages []page) (suspects []int, size int) {
 		if isGarbled(p.text) {
 			p.text, p.titles, p.margins, p.state = "", nil, nil, unmapped
 		}
-		if size += p.size(); p.state != sound && p.state != overLimit {
+		if size += p.size(); p.state != sound && p.state != nameless && p.state != overLimit {
 			suspects = append(suspects, i)
 		}
 	}

@@ -54,6 +54,7 @@ type Catalogue struct {
 	byPlace  map[*byte]*Font
 	byText   map[string]*Font
 	unlearnt []*Font
+	learnt   int // codes, of all fonts
 }
 
 // NewCatalogue returns an empty catalogue of a file's fonts.

@@ -24,9 +24,13 @@ func (c *Catalogue) Learn(ctx context.Context) {
 		return nil
 	})
 	for _, f := range c.unlearnt {
-		f.unlearnt = nil
+		c.learnt, f.unlearnt = c.learnt+len(f.unlearnt), nil
 	}
-	c.unlearnt = nil
+	// Real files use far fewer codes. To start afresh keeps memory bounded.
+	const mostCodes = 200_000
+	if c.unlearnt = nil; c.learnt > mostCodes {
+		*c = *NewCatalogue(c.file)
+	}
 }
 
 // specimen is a PDF with a page for each font that has new codes. Each code is
@@ -68,8 +72,10 @@ func (f *Font) learn(p library.Page) {
 // isSuspect reports whether another reader may name the glyphs of a font that
 // the library cannot. In other fonts, such glyphs are usually bullets or icons.
 func isSuspect(font object.Value, warnings []library.Warning) bool {
-	if font.Key("ToUnicode").Exists() {
-		// The library also tries the font's program, and warns if that has no map.
+	onlyNumbersGlyphs := strings.HasPrefix(font.Key("Encoding").Name(), "Identity-") &&
+		font.Key("DescendantFonts").First().Key("CIDSystemInfo", "Ordering").Text() == "Identity"
+	if onlyNumbersGlyphs || font.Key("ToUnicode").Exists() {
+		// The library also tries the font's program, which PDFium does not.
 		return slices.ContainsFunc(warnings, func(w library.Warning) bool { return !strings.Contains(w.Error(), "OpenType") })
 	}
 	subtype := font.Key("Subtype").Name()

@@ -2,7 +2,7 @@
 //
 // Objects are found by walking the file, not through its index. So a wrong
 // index does no harm, and what a later revision replaced is found too.
-// Encrypted strings and streams are left as they are.
+// Encrypted strings and streams are left as they are, until File.Decrypted.
 package object
 
 import (
@@ -20,16 +20,18 @@ type File struct {
 	// Trailer names the file's catalogue, and its encryption.
 	Trailer Value
 
-	size    int
+	data    []byte
 	objects map[int]Value
 	numbers []int
 	streams []Value
 }
 
 // Parse finds as many objects as it can. The result shares data's memory.
-func Parse(data []byte) *File {
-	p := parser{File: &File{size: len(data), objects: map[int]Value{}}, data: data, lengths: map[int][]int{}, unpackable: maxPackedBytes}
+func Parse(data []byte) *File { return parse(data, nil) }
+
+func parse(data []byte, d *decrypter) *File {
 	headers := findKeyword(data, "obj")
+	p := parser{File: &File{data: data, objects: make(map[int]Value, len(headers))}, decrypter: d, lengths: map[int][]int{}, unpackable: maxPackedBytes}
 	for _, h := range headers {
 		if body, _ := Cut(data[h.end:min(h.end+32, len(data))]); body.isDigits() {
 			p.lengths[h.number] = append(p.lengths[h.number], body.Int())
@@ -107,8 +109,8 @@ func digitsBefore(data []byte, end int) (digits Token, start int) {
 
 type parser struct {
 	*File
-	data []byte
-	at   int
+	decrypter *decrypter // nil if the objects are read as they are
+	at        int
 	// endobj is where the next of that keyword is. It keeps a bracket that is
 	// never closed from swallowing other objects.
 	endobj int
@@ -132,6 +134,9 @@ func (p *parser) readObject(h header) {
 	if found && len(bytes.TrimSpace(gap)) == 0 && v.IsDictionary() {
 		p.at += len(gap) + len("stream")
 		v.stream = p.readStream(v.find("Length"))
+	}
+	if p.decrypter != nil {
+		v = p.decrypter.decrypt(v)
 	}
 	switch {
 	case !v.IsStream():

@@ -54,7 +54,7 @@ func appendStream(file []byte, entries string, data []byte) []byte {
 // object it keeps only the latest revision.
 func (f *File) Revised(r Revision) []byte {
 	trailer := f.Trailer.Without("Size", "Prev", "XRefStm", "Type", "Length", "Filter", "DecodeParms", "W", "Index")
-	return f.write(slices.AppendSeq(slices.Clone(f.numbers), maps.Keys(r)), r, trailer, f.size)
+	return f.write(slices.AppendSeq(slices.Clone(f.numbers), maps.Keys(r)), r, trailer, len(f.data))
 }
 
 // Excerpt writes a new file of one object, as its catalogue, and all that the
