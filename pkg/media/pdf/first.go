@@ -62,7 +62,7 @@ type drawnPage struct {
 
 // readBatch reads as many pages as make a batch, and reports whether it found any.
 func (w *worker) readBatch(ctx context.Context) bool {
-	// Pages with little on them fill no batch, but would be lost with it at a deadline.
+	// Nearly empty pages never fill a batch, and a deadline loses an unfinished batch.
 	const mostPages = 64
 	goesOn := func() bool { return ctx.Err() == nil && w.size.Load() <= maxTextBytes }
 	var batch []drawnPage

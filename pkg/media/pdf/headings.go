@@ -43,7 +43,7 @@ func findTitles(text string, found []layout.Title) (titles []title) {
 }
 
 // settleHeadings gives levels to the titles that are headings. Tags and
-// bookmarks are the author's word. Type size is asked only where they name few.
+// bookmarks come from the author, so type size counts only if they name few headings.
 func settleHeadings(pages []page, bookmarks []bookmark) {
 	byPage := map[int][]bookmark{}
 	for _, b := range bookmarks {
@@ -61,8 +61,8 @@ func settleHeadings(pages []page, bookmarks []bookmark) {
 	}
 }
 
-// markBookmarked finds the lines that bookmarks repeat. Of several it takes one
-// that stands apart, and then the largest, as the other may be a running head.
+// markBookmarked finds the lines that bookmarks repeat. Among equal lines it prefers
+// a line that stands apart, and then the largest, as a smaller one may be a running header.
 func (p *page) markBookmarked(bookmarks []bookmark) {
 	if len(bookmarks) == 0 {
 		return

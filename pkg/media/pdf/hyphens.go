@@ -14,7 +14,8 @@ type spellings map[string]bool
 // hyphen: with that hyphen and without it.
 func findSpellings(pages []page) spellings {
 	found := spellings{}
-	// mayMatch saves looking up most words: it holds the lengths that follow a first byte.
+	// mayMatch saves looking up most words. For each first byte, it has a bit for
+	// each length of a wanted word.
 	var mayMatch [256]uint64
 	for _, p := range pages {
 		for b := range brokenWords(p.text) {

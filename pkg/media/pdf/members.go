@@ -21,7 +21,7 @@ type members struct {
 	allowance int
 }
 
-// findMembers also names each file in the text: one that is pinned to a page on
+// findMembers also names each file in the text: a file that is pinned to a page on
 // that page, and the others, such as those of a portfolio, on the first.
 func findMembers(doc *document, size int, pages []page) ([]media.Member, error) {
 	m := members{paths: member.Paths{}, added: map[int]bool{}, allowance: int(unpack.Allowance(size))}

@@ -25,15 +25,15 @@ type page struct {
 	shown, dropped int
 	// searched says that its content is known to hold no photo.
 	searched bool
-	// bare says that it has no text but a little in its margins, if that: a
-	// page number, or the stamp of a scanner or a court.
+	// bare says that its only text, if any, is a little in its margins: a page
+	// number, or the stamp of a scanner or a court.
 	bare      bool
 	hasImages bool
 	// plain says that it is known to draw no image, line or shape.
 	plain bool
 }
 
-// What counts as bare: the margin's share of the page, and the text in it.
+// What counts as a bare page: the margin's share of the page, and the most text in the margin.
 const (
 	marginShare   = 0.075
 	maxStampBytes = 200
@@ -46,7 +46,7 @@ const (
 	sound     state = iota
 	doubtful        // the first reader met something odd
 	unmapped        // some fonts do not say which characters they draw
-	nameless        // the same, and the second reader would know no more
+	nameless        // as unmapped, and the second reader could name no more
 	damaged         // its content is broken
 	overLimit       // it holds more than is safe to read
 	unread          // no reader has got to it

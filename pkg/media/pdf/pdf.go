@@ -81,7 +81,7 @@ func prepare(ctx context.Context, data []byte, open opener) (media.Prepared, err
 	return prepared, err
 }
 
-// withoutLocation returns nil if the file tells none.
+// withoutLocation returns nil if the file has no location.
 func withoutLocation(file *object.File, contents []object.Value) ([]byte, error) {
 	data, err := location.Remove(file, contents)
 	if err != nil {

@@ -29,7 +29,7 @@ func Grey(data []byte, number, edge int) (*image.Gray, error) {
 	return grey, nil
 }
 
-// Word is one that OCR found, placed in the pixels of its picture.
+// Word is a word that OCR found, placed in the pixels of its picture.
 type Word struct {
 	Text                        string
 	Left, Right, Baseline, Size float64

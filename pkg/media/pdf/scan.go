@@ -56,7 +56,7 @@ func pointsToIndex(data []byte) bool {
 	return err == nil && offset < len(data) && patterns().section.Match(data[offset:min(offset+64, len(data))])
 }
 
-// isCutShort reports whether the file stops among its objects. Readers would
+// isCutShort reports whether the file ends in the middle of its objects. Readers would
 // rebuild such a file, and show the pages that are gone as blank.
 func isCutShort(data []byte) bool {
 	tail := data[max(bytes.LastIndex(data, []byte(" 0 obj")), 0):]

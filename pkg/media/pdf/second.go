@@ -63,7 +63,7 @@ func readSecond(ctx context.Context, s *second, pages []page) error {
 	case err != nil:
 		return err
 	case doc.Pages != len(pages):
-		return nil // they would not mean the same page by one number
+		return nil // the two readers would number the pages differently
 	}
 	for _, i := range suspects {
 		if size > maxTextBytes || ctx.Err() != nil {
@@ -101,8 +101,8 @@ func suspectPages(pages []page) (suspects []int, size int) {
 // few single ones are bullets, or the pieces of a large bracket.
 const shortestWord = 4
 
-// better returns the better reading of a page. The first has the better
-// layout, so the second wins only by finding more.
+// better returns the better reading of a page. The first reader has the better
+// layout, so the second reader wins only by finding more text.
 func better(p page, second pdfium.Text) page {
 	text := clean(second.Text)
 	if isGarbled(text) {

@@ -44,8 +44,8 @@ type Reader struct {
 	file          *object.File
 	fonts         *font.Catalogue
 	formResources object.Value
-	// named holds dictionaries of resources by where they start, as one that is
-	// long may serve every page.
+	// named holds dictionaries of resources by where they start, as a long
+	// dictionary may serve every page.
 	named map[*byte]map[string]object.Value
 
 	// These are the batch's.

@@ -5,11 +5,11 @@ import (
 	"slices"
 )
 
-// Rules need not enclose a table. Its head may stand above the first, its total
-// below the last, and its labels to the left of all.
+// Rules need not enclose a table. Its header may stand above the first rule, its
+// total below the last rule, and its labels to the left of all the rules.
 
 // hasLabelsOf reports whether a table's rows open with figures, and their labels
-// stand outside its rules. How its cells line up will then find all of it.
+// stand outside its rules. The whole table is then found by how its cells line up.
 func (f *tableFinder) hasLabelsOf(s sheet) bool {
 	const sample = 8
 	rows, labelled := s[max(len(s)-sample, 0):], 0

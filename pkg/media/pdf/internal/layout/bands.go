@@ -18,7 +18,7 @@ type bands []band
 func findColumns(rows []row) (columns bands) {
 	order := make([]int, len(rows))
 	for i := range order {
-		order[i] = len(rows) - 1 - i // a head is at the top
+		order[i] = len(rows) - 1 - i // a header row is at the top
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return len(rows[b].cells) - len(rows[a].cells) })
 	figures := max(slices.IndexFunc(rows, row.hasAmount), 1)
@@ -31,8 +31,8 @@ func findColumns(rows []row) (columns bands) {
 	return columns.joinCrossed(rows[min(figures, len(rows)):]).joinHeads(rows)
 }
 
-// joinCrossed makes one column of two that more rows run across than keep apart,
-// as a wide space in one justified line would otherwise part them.
+// joinCrossed merges two columns if more rows run across both than keep them
+// apart. Otherwise a wide space in one justified line would make two columns.
 func (columns bands) joinCrossed(rows []row) bands {
 	crossed, starts := make([]int, len(columns)), make([]int, len(columns))
 	for _, r := range rows {
@@ -56,7 +56,7 @@ func (columns bands) joinCrossed(rows []row) bands {
 	return columns
 }
 
-// add widens the columns to hold a row. A cell that spans several widens none.
+// add widens the columns to hold a row. A cell that spans several columns is ignored.
 func (columns bands) add(r row, number int) bands {
 	for _, cell := range r.cells {
 		switch first, last := columns.under(cell); {
@@ -82,7 +82,7 @@ func (columns bands) fit(rows []row) bool {
 }
 
 // under returns the first and the last column that some text overlaps. If there
-// is none, last is the column before it, and first the one after.
+// is none, last is the column before the text, and first the column after it.
 func (columns bands) under(e extent) (first, last int) {
 	for first < len(columns) && columns[first].right <= e.left {
 		first++

@@ -43,7 +43,7 @@ func findBarCharts(shapes []Shape) (charts []barChart) {
 	return charts
 }
 
-// addBarCharts adds those whose bars do not just highlight text.
+// addBarCharts adds the charts whose bars do not just highlight text.
 func addBarCharts(figures []figure, shapes []Shape, glyphs []glyph) []figure {
 	for _, chart := range findBarCharts(shapes) {
 		covered, bars := 0, chart.bars[:min(len(chart.bars), 8)]

@@ -88,7 +88,7 @@ func appendBidi(text []byte, l *line, pageLeftwards bool) []byte {
 }
 
 // reverseLeftwards puts right-to-left text in logical order. Latin phrases and
-// numbers are reversed twice, and so keep theirs.
+// numbers are reversed twice, and so keep their order.
 func reverseLeftwards(pieces []piece) {
 	for _, phrase := range phrases(pieces, leftToRight) {
 		slices.Reverse(phrase)
@@ -176,7 +176,7 @@ func visualPieces(l *line) []piece {
 	var pieces []piece
 	for i := range letters {
 		if i > 0 {
-			// Only a gap is a space, as a drawn one may lie on either side.
+			// Only a gap is a space, as a space glyph may lie on either side of its word.
 			if gap := separator(&letters[i-1], &letters[i], false); gap != "" {
 				pieces = append(pieces, piece{text: gap})
 			}

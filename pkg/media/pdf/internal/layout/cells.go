@@ -6,7 +6,7 @@ import (
 )
 
 // tightCellGap is the least space between two cells, in font sizes. Words may
-// stand as far apart, so such a gap parts cells only where more speaks for it.
+// stand as far apart, so such a gap parts cells only where there is other evidence.
 const tightCellGap = 0.4
 
 // row is a line, seen as the cells that it would have in a table.
@@ -70,7 +70,7 @@ func (r run) endsWith(text string) bool { return r.glyphs[len(r.glyphs)-1].text 
 
 func (r run) isSign() bool { return len(r.glyphs) == 1 && unicode.Is(unicode.Sc, r.initial()) }
 
-// fragments splits a line. Where spaces are drawn, a gap without one parts cells.
+// fragments splits a line. On a page that draws spaces, a gap with no space parts cells.
 func (l *line) fragments(spacesDrawn bool) []fragment {
 	var all []fragment
 	for _, r := range l.runs {

@@ -15,7 +15,7 @@ func partColumns(lines []*line) []*line {
 			parted, lines = append(parted, lines[0]), lines[1:]
 			continue
 		}
-		// The second may itself be several columns.
+		// The second column may itself be several columns.
 		parted, lines = append(append(parted, first...), partColumns(second)...), lines[n:]
 	}
 	return parted
@@ -39,7 +39,7 @@ func columnsAt(lines []*line) (first, second []*line, n int) {
 		}
 		left, right = appendRow(left, runs[:i]), appendRow(right, runs[i:])
 		if n == 16 && (!isProse(left) || !isProse(right)) {
-			break // spare a long table the rest
+			break // so that a long table is not read to its end
 		}
 	}
 	if !isProse(left) || !isProse(right) {
@@ -53,7 +53,7 @@ func columnsAt(lines []*line) (first, second []*line, n int) {
 }
 
 // findGutter returns a place between the first two runs, if they stand side by
-// side. The second is on the next line if the columns' baselines differ.
+// side. The second run is on the next line if the columns' baselines differ.
 func findGutter(lines []*line) (x float64, ok bool) {
 	runs := lines[0].runs
 	if len(runs) == 1 && len(lines) > 1 {

@@ -19,7 +19,7 @@ type figure struct {
 	Box
 	hasImage    bool
 	description string
-	// sides counts those of its shapes, but for rectangles.
+	// sides counts the sides of its shapes, other than rectangles.
 	sides int
 }
 

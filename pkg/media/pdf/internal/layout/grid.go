@@ -48,7 +48,7 @@ func cutAt(runs []run, down strokes) (cut []run) {
 	return cut
 }
 
-// interval returns which of the stretches between some places holds another.
+// interval returns which of the stretches between some places holds a given place.
 func interval(places []float64, at float64) int {
 	return min(max(sort.SearchFloat64s(places, at)-1, 0), len(places)-2)
 }
@@ -181,7 +181,7 @@ func (g *grid) isCentred(e extent, first, last int) bool {
 	return math.Abs(e.middle()-(g.xs[first]+g.xs[last+1])/2) < e.size
 }
 
-// maxCellLines is the most lines in a cell. More are a page's columns in a frame.
+// maxCellLines is the most lines in a cell. A box with more lines is a frame around a column of the page.
 const maxCellLines = 40
 
 // isRegular tells a table from a form or a chart, whose rules line up with few

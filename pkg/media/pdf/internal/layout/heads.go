@@ -10,7 +10,7 @@ import (
 // mostHeadLines is how many lines a table's head may take.
 const mostHeadLines = 8
 
-// groups reports whether a row's headings each stand over several in the next,
+// groups reports whether a row's headings each stand over several cells of the next row,
 // and so mark no columns of their own.
 func (r row) groups(next row) bool {
 	return len(r.cells) > 1 && len(next.cells) > len(r.cells) && len(next.cells) <= maxColumns &&

@@ -3,7 +3,7 @@ package layout
 import "slices"
 
 // raiseMergedCells moves the text of a cell that spans several bands to the
-// first of them, and marks it in the others.
+// first of those bands, and marks the cell as merged in the others.
 func (g *grid) raiseMergedCells(bands [][]tier) {
 	type place struct{ band, column int }
 	type merged struct {

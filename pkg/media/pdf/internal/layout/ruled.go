@@ -6,7 +6,7 @@ import "slices"
 const maxTables = 200
 
 // takeTables takes out of a page's glyphs the tables that its rules or its tags
-// mark. It returns them, written, and the glyphs that are left.
+// mark. It returns the tables as text, and the glyphs that are left.
 func takeTables(glyphs []glyph, d view, figures []figure) (tables []*line, rest []glyph) {
 	f, shades := tableFinder{glyphs: glyphs}, edges(d.Shapes)
 	grids := slices.DeleteFunc(slices.Clone(d.lattices), func(l *lattice) bool {
@@ -35,7 +35,7 @@ func takeTables(glyphs []glyph, d view, figures []figure) (tables []*line, rest 
 type tableFinder struct {
 	tables []*line
 	tries  int
-	// glyphs are those that are in no table yet, and runs are theirs once found.
+	// glyphs are those that are in no table yet. runs caches their runs.
 	glyphs []glyph
 	runs   []run
 }

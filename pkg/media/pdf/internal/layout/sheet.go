@@ -111,7 +111,7 @@ func stack(tiers []tier, across strokes) sheet {
 	}
 	rows := make(sheet, depth)
 	for i, c := range cells {
-		// A heading with none below it stands with the others of its kind.
+		// A heading with no subheading goes in the same row as the other such headings.
 		if c[0].first == c[0].last && !slices.ContainsFunc(cells[i+1:], func(below cell) bool { return below[0].shares(c[0]) }) {
 			levels[i] = depth - 1
 		}
@@ -153,7 +153,7 @@ func (s sheet) cells() []cell { return slices.Concat(s...) }
 
 // line writes the table. A PDF has nothing where a table has an empty cell, so
 // each cell is given as many tabs as bring it to its column, and a credit does
-// not read as a debit. Every row has a tab, to show that it is one.
+// not read as a debit. Every row has a tab, to show that it is a row.
 func (s sheet) line() *line {
 	var lines []*line
 	var columns []int

@@ -20,7 +20,7 @@ type table struct {
 	bottom, leading float64
 }
 
-// writeTables replaces the lines of each table with one that is written.
+// writeTables replaces the lines of each table with one line that holds its text.
 func writeTables(lines []*line, across strokes) (written []*line) {
 	if len(lines) > maxArranged {
 		return lines
@@ -148,7 +148,7 @@ func (t *table) accepts(r, before row) bool {
 }
 
 // fit counts a row's cells that are in a column, and that are flush with the
-// cell above. A row does not fit if two are in one column.
+// cell above. A row does not fit if two of its cells are in one column.
 func (t *table) fit(r row) (placed, flush int, fits bool) {
 	previous := -1
 	for _, cell := range r.cells {

@@ -1,4 +1,4 @@
-// Package location takes out of a PDF what says where its photos were made.
+// Package location removes from a PDF the data that says where its photos were taken.
 package location
 
 import (

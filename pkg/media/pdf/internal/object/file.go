@@ -111,7 +111,7 @@ type parser struct {
 	*File
 	decrypter *decrypter // nil if the objects are read as they are
 	at        int
-	// endobj is where the next of that keyword is. It keeps a bracket that is
+	// endobj is where the next "endobj" keyword is. It keeps a bracket that is
 	// never closed from swallowing other objects.
 	endobj int
 	// lengths holds the objects that are integers, which a stream may name as

@@ -100,7 +100,7 @@ func (v Value) DecodeIn(buffer *bytes.Buffer, limit int) (data []byte, err error
 	return data, err
 }
 
-// readUpTo reads one byte beyond the limit, so that passing it shows.
+// readUpTo reads one byte beyond the limit, so that the caller can tell if there was more.
 func readUpTo(buffer *bytes.Buffer, r io.Reader, limit int) ([]byte, error) {
 	buffer.Reset()
 	_, err := buffer.ReadFrom(io.LimitReader(r, int64(limit)+1))

@@ -105,8 +105,8 @@ func (v Value) Entries() iter.Seq2[string, Value] {
 	}
 }
 
-// Items returns an array's items. Any other value is its own only item, as
-// many entries may hold either.
+// Items returns an array's items. Any other value counts as an array of one,
+// as many entries may hold either.
 func (v Value) Items() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		if !v.IsArray() {

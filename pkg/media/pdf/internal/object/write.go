@@ -50,8 +50,8 @@ func appendStream(file []byte, entries string, data []byte) []byte {
 	return append(append(file, data...), "\nendstream"...)
 }
 
-// Revised writes a file that is not encrypted anew, with some changes. Of each
-// object it keeps only the latest revision.
+// Revised writes the file anew, with some changes. It keeps only the latest
+// revision of each object. The file must not be encrypted.
 func (f *File) Revised(r Revision) []byte {
 	trailer := f.Trailer.Without("Size", "Prev", "XRefStm", "Type", "Length", "Filter", "DecodeParms", "W", "Index")
 	return f.write(slices.AppendSeq(slices.Clone(f.numbers), maps.Keys(r)), r, trailer, len(f.data))

@@ -22,8 +22,8 @@ func IsVerdict(err error) bool {
 	return errors.Is(err, ErrPassword) || errors.Is(err, ErrEncryption) || errors.Is(err, ErrDamaged)
 }
 
-// explain makes a verdict of what PDFium itself said or did. A crash inside it
-// is one too: it sees only the file, in memory of a fixed size, so the same
+// explain turns PDFium's own errors into verdicts on the file. A crash inside
+// PDFium is a verdict too: PDFium sees only the file, in memory of a fixed size, so the same
 // bytes crash it again.
 func explain(err error) error {
 	is := func(failure error) bool { return errors.Is(err, failure) }
