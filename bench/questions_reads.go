@@ -43,9 +43,8 @@ type conversation struct {
 func (s *server) ask(j *judge, model, id string, q question) (usual, thorough answer) {
 	// One format serves both models, so that one parser does.
 	described := must(s.Model(context.Background(), client.ModelQuery{Name: model, Format: wire.Anthropic}))
-	c := conversation{server: s, judge: j, question: q}
-	c.request = wire.ExpandRequest{Model: model, Format: wire.Anthropic, Conversation: id, ReadTool: true, Refs: []wire.Ref{{ID: id}}}
-	c.tokens = j.count(string(described.ReadTool)) + j.count(described.Instructions)
+	request := wire.ExpandRequest{Model: model, Format: wire.Anthropic, Conversation: id, ReadTool: true, Refs: []wire.Ref{{ID: id}}}
+	c := conversation{s, j, q, request, answer{tokens: j.count(string(described.ReadTool)) + j.count(described.Instructions)}}
 	start := c.send(read{})
 
 	next := []read{{ID: id, Search: q.text}}

@@ -35,12 +35,13 @@ func ReadToolSchema(sees, recognises, plays bool) string {
 	if sees || recognises {
 		add("figure", `"integer"`, "Picture number")
 	}
-	if sees {
+	switch {
+	case sees:
 		add("crop", `"array","items":{"type":"integer"}`, "Zoom an image to [x,y,width,height] in pixels")
 		add("as", text+`,"enum":["text","image","source"]`, "Text only, PDF pages as images, or the source of HTML or email")
-	} else if recognises {
+	case recognises:
 		add("as", text+`,"enum":["image","source"]`, "OCR of PDF pages with their pictures, or the source of HTML or email")
-	} else {
+	default:
 		add("as", text+`,"enum":["source"]`, "The source of HTML or email")
 	}
 	return `{"type":"object","properties":{` + strings.Join(properties, ",") + `},"required":["id"]}`
