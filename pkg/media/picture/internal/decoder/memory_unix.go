@@ -2,7 +2,11 @@
 
 package decoder
 
-import "golang.org/x/sys/unix"
+import (
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
 
 // grow reserves addresses for the largest size, and commits only what is used.
 func (m *memory) grow(size int) error {
@@ -10,6 +14,10 @@ func (m *memory) grow(size int) error {
 		reserved, err := unix.Mmap(-1, 0, maxMemory, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
 		if err != nil {
 			return err
+		}
+		if runtime.GOOS == "linux" {
+			const useHugePages = 14 // MADV_HUGEPAGE, which saves most of the page faults of a large picture
+			_ = unix.Madvise(reserved, useHugePages)
 		}
 		m.bytes = reserved[:0]
 	}

@@ -11,7 +11,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export LC_ALL=C # The order of files decides the bytes of the result.
 
-cc="clang-19 --target=wasm32-wasi -msimd128 -mbulk-memory"
+cc="clang-19 --target=wasm32-wasi -msimd128"
 flags="-O3 -DNDEBUG -w"
 
 # unpack checks an archive, and enters a copy of its source.
@@ -61,7 +61,8 @@ vp8() {
 	unpack libwebp_1.5.0.orig.tar.gz 7d6fab70cf844bf6769077bd5d7a74893f8ffd4dfb42861745750c63c2a5c92c
 	ln -s /usr/include/simde .
 	$cc $flags -I. -I"$lib/libwebp" -DWEBP_USE_SSE2 -c src/dsp/dec.c src/dsp/dec_sse2.c
-	link vp8 -I. ./*.o src/dec/*.c src/utils/*.c \
+	# wazero's bulk copies are quick for libwebp's long rows. They would slow HEVC's short ones.
+	link vp8 -mbulk-memory -I. ./*.o src/dec/*.c src/utils/*.c \
 		$(printf 'src/dsp/%s.c ' alpha_processing cpu dec_clip_tables filters lossless rescaler upsampling yuv)
 }
 
