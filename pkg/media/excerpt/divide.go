@@ -11,8 +11,7 @@ import (
 
 // A passage that is ranked ends with the first paragraph that makes it broader than
 // leastBreadth, since a short paragraph seldom holds enough of a question's words.
-// A single line of paragraphBreadth ends it sooner.
-const paragraphBreadth, leastBreadth, mostBreadth = 250, 650, 1500
+const leastBreadth, mostBreadth = 650, 1500
 
 // breadth counts characters, and an ideograph as the three letters that it is worth.
 func breadth(text []byte) (n int) {
@@ -53,7 +52,8 @@ func (d document) passages(s span) iter.Seq[span] {
 			if size == 0 {
 				open = part
 			}
-			if open.end, open.lines.Last, size = part.end, part.lines.Last, size+n; isRow || n >= paragraphBreadth && !endsMidLine(text) {
+			// A line so long is a paragraph by itself.
+			if open.end, open.lines.Last, size = part.end, part.lines.Last, size+n; isRow || n >= leastBreadth && !endsMidLine(text) {
 				end()
 			}
 			if !going {
