@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/attache/attache/internal/engine"
@@ -31,7 +32,7 @@ const (
 	mostPixels = 8192 * 4608
 )
 
-// Recording is audio or video in a file. It is not safe for concurrent use. Its methods
+// Recording is audio or video in a file. Concurrent calls take turns. Its methods
 // report a fault of the file as a *media.Refusal.
 type Recording struct {
 	// SoundTracks is the number of audio tracks. Only the first is used.
@@ -40,6 +41,8 @@ type Recording struct {
 
 	file    *os.File
 	demuxer string
+	// turn lets one FFmpeg run at a time, since each may take memoryCap.
+	turn sync.Mutex
 }
 
 // Open finds the tracks of a file whose type has been detected.
@@ -90,6 +93,8 @@ func demuxerOf(mime string, file io.ReaderAt) string {
 
 // run has FFmpeg write to out. The options are for its input and its output.
 func (r *Recording) run(ctx context.Context, out io.Writer, input []string, output ...string) error {
+	r.turn.Lock()
+	defer r.turn.Unlock()
 	// On some systems the program shares this descriptor, including its offset.
 	if _, err := r.file.Seek(0, io.SeekStart); err != nil {
 		return err

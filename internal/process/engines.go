@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/attache/attache/internal/job"
 	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/internal/store"
@@ -98,4 +100,20 @@ func (s *Service) storeText(ctx context.Context, t task, text []byte, paged bool
 		return nil, fmt.Errorf("store a text: %w", err)
 	}
 	return &described, nil
+}
+
+// sideBySide runs do for the indexes below n, at most limit at once. After a failure
+// it starts no more, but lets the running ones finish, so that their work is kept.
+func sideBySide(ctx context.Context, n, limit int, do func(i int) error) error {
+	group, stopped := errgroup.WithContext(ctx)
+	group.SetLimit(limit)
+	for i := range n {
+		group.Go(func() error {
+			if err := stopped.Err(); err != nil {
+				return err
+			}
+			return do(i)
+		})
+	}
+	return group.Wait()
 }

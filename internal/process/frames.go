@@ -10,6 +10,7 @@ import (
 
 	"github.com/attache/attache/internal/ffmpeg"
 	"github.com/attache/attache/internal/ledger"
+	"github.com/attache/attache/internal/machine"
 	"github.com/attache/attache/internal/scenes"
 	"github.com/attache/attache/pkg/media"
 )
@@ -27,6 +28,9 @@ func sampleStep(span media.Span) time.Duration {
 	return time.Second / 2
 }
 
+// framesAtOnce lets FFmpeg take the next frame while each core works on an earlier one.
+func framesAtOnce() int { return machine.Cores() + 1 }
+
 func (s *Service) takeFrames(ctx context.Context, t task) (*media.Footage, error) {
 	return withRecording(ctx, s, t, func(video *ffmpeg.Recording) (*media.Footage, error) {
 		footage, err := s.chooseFrames(ctx, t, video)
@@ -35,21 +39,22 @@ func (s *Service) takeFrames(ctx context.Context, t task) (*media.Footage, error
 		}
 		fitted := media.Rendition{Form: media.FormImage, Tiles: 1, MaxBytes: t.rendition.MaxBytes}
 		fitted.MinDimension, fitted.MaxDimension = t.rendition.MinDimension, t.rendition.MaxDimension
-		for i, frame := range footage.Frames {
-			picture, err := video.Frame(ctx, frame.At, sampleStep(t.rendition.Time))
-			if err != nil {
-				return nil, err
-			} else if picture == nil {
-				continue
+		err = sideBySide(ctx, len(footage.Frames), framesAtOnce(), func(i int) error {
+			picture, err := video.Frame(ctx, footage.Frames[i].At, sampleStep(t.rendition.Time))
+			if err != nil || picture == nil {
+				return err
 			}
 			made, sidecars, err := s.Decoders.Render(ctx, inMemory(picture), media.Facts{}, fitted)
 			if made.Refusal != nil {
-				return nil, made.Refusal
-			}
-			if err = cmp.Or(err, s.storeSidecars(ctx, t.place, sidecars)); err != nil {
-				return nil, err
+				return made.Refusal
+			} else if err != nil {
+				return err
 			}
 			footage.Frames[i].Image = made.Objects[0]
+			return s.storeSidecars(ctx, t.place, sidecars)
+		})
+		if err != nil {
+			return nil, err
 		}
 		chosen := len(footage.Frames)
 		footage.Frames = slices.DeleteFunc(footage.Frames, func(f media.Frame) bool { return f.Image == media.Object{} })
@@ -70,19 +75,24 @@ func (s *Service) readFrames(ctx context.Context, t task) (*media.Facts, error) 
 		}
 		slices.SortFunc(footage.Frames, func(a, b media.Frame) int { return cmp.Compare(a.At, b.At) })
 		frames := make([]recognisedFrame, len(footage.Frames))
-		for i, frame := range footage.Frames {
-			name := media.Rendition{Form: media.FormScan, Of: t.rendition.Of, Time: media.Span{From: frame.At}, Languages: t.rendition.Languages}
-			frames[i].at = frame.At
-			frames[i].text, err = s.piece(ctx, t, name, ledger.Effort{Pages: 1}, func() ([]byte, error) {
-				picture, err := video.Frame(ctx, frame.At, sampleStep(t.rendition.Time))
+		err = sideBySide(ctx, len(frames), framesAtOnce(), func(i int) (err error) {
+			frame := &frames[i]
+			frame.at = footage.Frames[i].At
+			name := media.Rendition{Form: media.FormScan, Of: t.rendition.Of, Time: media.Span{From: frame.at}, Languages: t.rendition.Languages}
+			frame.text, err = s.piece(ctx, t, name, ledger.Effort{Pages: 1}, func() ([]byte, error) {
+				picture, err := video.Frame(ctx, frame.at, sampleStep(t.rendition.Time))
 				if err != nil || picture == nil {
 					return nil, err
 				}
 				return s.readPicture(ctx, inMemory(picture), 1)
 			})
-			if err != nil && !errors.As(err, &frames[i].refusal) {
-				return nil, err
+			if errors.As(err, &frame.refusal) {
+				return nil
 			}
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
 		text, facts, err := screenText(frames)
 		if err != nil {

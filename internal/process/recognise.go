@@ -8,8 +8,6 @@ import (
 	"image"
 	"io"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/attache/attache/internal/job"
 	"github.com/attache/attache/internal/ledger"
 	"github.com/attache/attache/pkg/media"
@@ -57,21 +55,13 @@ func (s *Service) readPages(ctx context.Context, t task, source *io.SectionReade
 		return nil, nil, fmt.Errorf("%w: %w", job.ErrMalformed, err)
 	}
 	results := make([]recognisedPage, len(numbers))
-	// One page's failure stops the rest from starting, but those in progress finish and are stored.
-	group, stopped := errgroup.WithContext(ctx)
-	group.SetLimit(pagesAtOnce)
-	for i, n := range numbers {
-		group.Go(func() (err error) {
-			if err = stopped.Err(); err == nil {
-				results[i].text, err = s.readPage(ctx, t, source, n)
-			}
-			if errors.As(err, &results[i].refusal) {
-				return nil
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err = sideBySide(ctx, len(numbers), pagesAtOnce, func(i int) (err error) {
+		if results[i].text, err = s.readPage(ctx, t, source, numbers[i]); errors.As(err, &results[i].refusal) {
+			return nil
+		}
+		return err
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	pages := map[int]recognisedPage{}
