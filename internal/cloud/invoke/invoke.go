@@ -1,8 +1,4 @@
 // Package invoke is the job.Runner that hands jobs to the process function.
-//
-// It makes its one request itself, with the SDK's signer and retryer. The SDK's
-// Lambda client builds a description of that whole service as a program starts,
-// which was a sixth of each function's cold start.
 package invoke
 
 import (
@@ -10,11 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/aws-sdk-go-v2/service/lambda"
+	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
 
 	"github.com/attache/attache/internal/cloud"
 	"github.com/attache/attache/internal/job"
@@ -22,61 +17,57 @@ import (
 
 // Runner needs lambda:InvokeFunction on the process function.
 type Runner struct {
-	config   aws.Config
-	retryer  aws.Retryer
+	client   *lambda.Client
 	function string
 }
 
 // New returns the Runner of f's deployment.
 func New(f *cloud.Function) Runner {
-	return Runner{f.AWS, retry.NewStandard(), f.Require(cloud.EnvProcessFunction)}
+	return Runner{lambda.NewFromConfig(f.AWS), f.Require(cloud.EnvProcessFunction)}
 }
 
 // Run implements job.Runner.
 func (r Runner) Run(ctx context.Context, j job.Job) error {
-	err := r.invoke(ctx, j, andWait)
+	err := r.invoke(ctx, j, types.InvocationTypeRequestResponse, func(o *lambda.Options) { o.Retryer = impatient{o.Retryer} })
 	if isThrottle(err) {
 		return fmt.Errorf("%w: %w", job.ErrThrottled, err)
 	}
 	return err
 }
 
+// impatient does not retry a throttle, because the waiting function may be its cause.
+type impatient struct{ aws.Retryer }
+
+func (r impatient) IsErrorRetryable(err error) bool {
+	return !isThrottle(err) && r.Retryer.IsErrorRetryable(err)
+}
+
+func isThrottle(err error) bool {
+	_, throttled := errors.AsType[*types.TooManyRequestsException](err)
+	return throttled
+}
+
 // Start implements job.Runner. Lambda retries the job, and then sends it to
 // the failure queue.
-func (r Runner) Start(ctx context.Context, j job.Job) error { return r.invoke(ctx, j, asEvent) }
+func (r Runner) Start(ctx context.Context, j job.Job) error {
+	return r.invoke(ctx, j, types.InvocationTypeEvent)
+}
 
-func (r Runner) invoke(ctx context.Context, j job.Job, how string) error {
+func (r Runner) invoke(ctx context.Context, j job.Job, how types.InvocationType, options ...func(*lambda.Options)) error {
 	// process answers a malformed job without an error, so as not to be retried.
 	if err := j.Check(); err != nil {
 		return err
 	}
 	payload, err := json.Marshal(j)
-	if err == nil {
-		err = r.sendWithRetries(ctx, invocation{r.function, how, payload})
-	}
 	if err != nil {
-		return fmt.Errorf("%s job: %w", j.Kind, err)
+		return err
+	}
+	out, err := r.client.Invoke(ctx, &lambda.InvokeInput{FunctionName: &r.function, InvocationType: how, Payload: payload}, options...)
+	switch {
+	case err != nil:
+		return fmt.Errorf("send %s job: %w", j.Kind, err)
+	case out.FunctionError != nil:
+		return fmt.Errorf("%s job failed: %.500s", j.Kind, out.Payload)
 	}
 	return nil
-}
-
-func (r Runner) sendWithRetries(ctx context.Context, i invocation) error {
-	for try := 1; ; try++ {
-		err := i.send(ctx, r.config)
-		// A function that waits for a job may itself be the cause of the throttle.
-		if err == nil || try == r.retryer.MaxAttempts() || !r.retryer.IsErrorRetryable(err) || i.how == andWait && isThrottle(err) {
-			return err
-		}
-		pause, _ := r.retryer.RetryDelay(try, err) // without a delay, the next try is at once
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return errors.Join(err, ctx.Err())
-		}
-	}
-}
-
-func isThrottle(err error) bool {
-	refused, ok := errors.AsType[*refusal](err)
-	return ok && refused.status == http.StatusTooManyRequests
 }
