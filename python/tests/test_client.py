@@ -129,6 +129,13 @@ def test_downloads_are_cached_and_carry_no_key(user, relay):
     assert all(("Authorization" in call.headers) == call.path.startswith("/v1/") for call in relay.calls)
 
 
+def test_erasing_a_user_drops_their_cached_downloads(user, relay):
+    for _ in range(2):
+        user.expand([{"id": user.upload(PHOTO)["ref"], "turn": 0}], **CLAUDE)
+        user.erase()
+    assert sum(call.method == "GET" and not call.path.startswith("/v1/") for call in relay.calls) == 2
+
+
 def test_a_lost_object_becomes_a_note(user, user_id, data):
     words = f"soon gone {user_id}\n".encode()
     refs = [{"id": user.upload(words * 300, "lost.txt")["ref"], "turn": 0}]

@@ -165,6 +165,17 @@ test("one user's download does not speed up another's", async (t) => {
   assert.equal(relay.calls.filter(isDownload).length, 2);
 });
 
+test("erasing a user drops their cached downloads, and no one else's", async (t) => {
+  const relay = await startRelay(t, service);
+  const attache = new Attache({ url: relay.url, apiKey: service.apiKey });
+  const users = ["eve", "eve too"].map((id) => attache.user(id));
+  const file = png("a.png", 200, 200);
+  for (const user of users) await expand(user, [await user.upload(file)]);
+  await users[0].erase();
+  for (const user of users) await expand(user, [await user.upload(file)]);
+  assert.equal(relay.calls.filter(isDownload).length, 3);
+});
+
 test("a damaged download is fetched again", async (t) => {
   const damage = first(1, isDownload);
   const relay = await startRelay(t, service, (call) => damage(call) && call.body.reverse());

@@ -13,6 +13,11 @@ from ._wire import Expansion
 _DOWNLOADS_AT_ONCE = 8
 
 
+def keys_of(user: str) -> str:
+    """The start of a user's cache keys. The quotes keep it from being the start of another user's."""
+    return json.dumps(user)
+
+
 async def expand_whole(api: Api, cache: Cache, request: dict[str, Any]) -> Expansion:
     """Asks for an expansion, and puts back the values that were left out.
 
@@ -23,7 +28,7 @@ async def expand_whole(api: Api, cache: Cache, request: dict[str, Any]) -> Expan
 
     async def load(blob: dict[str, Any]) -> str | None:
         # The key includes the user. Otherwise a fast response would reveal that another user has the file.
-        key = f"{blob['encoding']} {blob['sha256']} {api.user}"
+        key = f"{keys_of(api.user)} {blob['encoding']} {blob['sha256']}"
         sound = blob["sha256"] in verified
         if (value := cache.get(key)) is None:
             try:

@@ -16,6 +16,11 @@ class Cache:
                 self._values.move_to_end(key)
             return self._values.get(key)
 
+    def forget_all(self, prefix: str) -> None:
+        with self._lock:
+            for key in [key for key in self._values if key.startswith(prefix)]:
+                self._room += len(key) + len(self._values.pop(key))
+
     def put(self, key: str, value: str) -> None:
         with self._lock:
             if key in self._values or len(key) + len(value) > self._capacity:

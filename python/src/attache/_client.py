@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Self, Unpack
 
 from ._api import Api
-from ._blobs import expand_whole
+from ._blobs import expand_whole, keys_of
 from ._cache import Cache
 from ._content import name_of
 from ._errors import AttacheError
@@ -196,6 +196,7 @@ class AsyncUser:
     async def erase(self) -> None:
         """Erases all that this user has."""
         await self._api.call("DELETE", "user")
+        self._service.cache.forget_all(keys_of(self._api.user))
 
     async def _expand(self, refs: list[Ref], request: dict[str, Any]) -> Expansion:
         sent = [ref.copy() for ref in refs]

@@ -13,6 +13,12 @@ import { mayPass, retry } from "../retry.js";
 const DOWNLOADS_AT_ONCE = 8;
 
 /**
+ * The start of a user's cache keys. The quotes keep it from being the start of another user's.
+ * @param {string} user
+ */
+export const keysOf = (user) => JSON.stringify(user);
+
+/**
  * Asks for an expansion and completes it: fetches it if it was stored, and puts back the values
  * that linked delivery left out. No download carries credentials. If some downloads are refused or
  * damaged, it asks again with their hashes in `verify`. The service then sends a note for each file
@@ -41,7 +47,7 @@ export async function complete(ask, cache, user, signal) {
         const sound = verified.has(blob.sha256);
         const load = () => gate(() => retry(() => download(blob, sound, signal), signal));
         try {
-          const value = await cache.get(`${blob.encoding} ${blob.sha256} ${user}`, load);
+          const value = await cache.get(`${keysOf(user)} ${blob.encoding} ${blob.sha256}`, load);
           for (const at of blob.pointers) append(expansion, at, value + (blob.suffix ?? ""));
         } catch (error) {
           if (sound || !(error instanceof AttacheError) || mayPass(error)) throw error;

@@ -28,6 +28,11 @@ export class Cache {
     return value;
   }
 
+  /** @param {string} prefix The start of the keys to forget. */
+  forgetAll(prefix) {
+    for (const key of this.#values.keys()) if (key.startsWith(prefix)) this.#forget(key);
+  }
+
   /** @param {string} key */
   #forget(key) {
     const value = this.#values.get(key);

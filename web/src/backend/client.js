@@ -6,7 +6,7 @@ import { Api } from "../api.js";
 import { AttacheError } from "../error.js";
 import { bareId, Files } from "../files.js";
 import { mayPass } from "../retry.js";
-import { complete } from "./blobs.js";
+import { complete, keysOf } from "./blobs.js";
 import { Cache } from "./cache.js";
 import { assemble, refsOf } from "./history.js";
 import { storeInline, withFilesMarked } from "./inline.js";
@@ -176,5 +176,6 @@ export class User extends Files {
    */
   async erase({ signal } = {}) {
     await this.#api.call("DELETE", ["user"], { signal });
+    this.#cache.forgetAll(keysOf(this.#id));
   }
 }
