@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/attache/attache/pkg/media"
@@ -44,7 +45,9 @@ func (m *Model) askCompatible(ctx context.Context, picture media.Image) (answer,
 		return answer{}, errors.New("its answer is not a chat completion")
 	}
 	choice := completion.Choices[0]
-	return answer{choice.Message.Content, choice.FinishReason != "" && choice.FinishReason != "stop"}, nil
+	// Servers have several names for an answer that is complete.
+	complete := slices.Contains([]string{"", "stop", "eos", "eos_token", "stop_sequence"}, choice.FinishReason)
+	return answer{choice.Message.Content, !complete}, nil
 }
 
 // post takes a base URL, such as one that ends in /v1, as well as the full one.
