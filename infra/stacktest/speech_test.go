@@ -29,6 +29,7 @@ func TestSpeech(t *testing.T) {
 	}{
 		{"event", collectsOnTheEvent},
 		{"lost event", collectsWhenPruneAsks},
+		{"lost output", startsAgainWithoutAnOutput},
 		{"erasure", erasesARunningJob},
 		{"endpoint", sendsTheKeyToTheEndpoint},
 		{"permissions", wantNeedsGranted},
@@ -118,6 +119,20 @@ func collectsWhenPruneAsks(s session) {
 	s.finishJob(job)
 	s.pruneAfter(30 * time.Minute)
 	s.wantCollected(id)
+}
+
+func startsAgainWithoutAnOutput(s session) {
+	id, job := s.startJob()
+	s.finishJob(job)
+	output := s.objects(id + "/job-")
+	if len(output) != 1 {
+		s.Fatalf("the job's outputs are %v", output)
+	}
+	_, err := s.stack.QuietS3.DeleteObject(s.Context(), &s3.DeleteObjectInput{Bucket: &s.stack.Bucket, Key: &output[0]})
+	must(s, err)
+	if s.pruneAfter(15 * time.Minute); len(s.speechJobs()) > 0 {
+		s.Error("the job that left no output is kept, so no try can start another")
+	}
 }
 
 func erasesARunningJob(s session) {

@@ -45,8 +45,8 @@ func (s *Service) transcribeByJob(ctx context.Context, t task) (*media.Facts, er
 	switch missing := errors.Is(err, store.ErrNoObject); {
 	case missing && status == job.SpeechAbsent:
 		return nil, s.awaitJob(ctx, t, func() error { return s.SpeechJobs.Start(ctx, job.SpeechJobName(t.place, t.Name), soundKey, outputKey) })
-	case missing:
-		return nil, errors.New("the speech service's job has left no output")
+	case missing: // without the job, the next try starts another
+		return nil, errors.Join(errors.New("the speech service's job has left no output"), s.dropJob(ctx, t.place, t.Name))
 	case err != nil:
 		return nil, err
 	}
