@@ -327,6 +327,7 @@ func TestDamagedSilentAndOverlongRecordingsSayWhatIsMissing(t *testing.T) {
 	t.Parallel()
 	endpoint := newListener(t, nil)
 	user := target(servetest.Start(t, servetest.Options{Env: endpoint.env(servetest.WithEngines(t, "ffmpeg"), "ATTACHE_DAILY_MINUTES=1")})).NewUser(t)
+	const damagedWithNoLength = `-f lavfi -i sine=d=9 -bsf:a noise=amount='if(gte(n\,10),300,0)' -seekable 0`
 	unknownCodec := bytes.ReplaceAll(ffmpegtest.Make(t, "a.m4a", beeps(2)), []byte("esds"), []byte("free"))
 	for _, c := range []struct {
 		data   []byte
@@ -337,6 +338,7 @@ func TestDamagedSilentAndOverlongRecordingsSayWhatIsMissing(t *testing.T) {
 		{ffmpegtest.Make(t, "a.mka", beeps(2)+beeps(2)+"-map 0 -map 1 -c flac"), "Only the first of its 2 sound tracks"},
 		{ffmpegtest.Make(t, "a.mp4", beeps(2)+"-f lavfi -i color=d=9 -c:v mpeg4"), "Its sound ends, or cannot be decoded, after 0:02"},
 		{ffmpegtest.Make(t, "a.mp4", "-f lavfi -i color=s=16x16:r=1/1000:d=44000 -c:v mjpeg"), "it is longer than 12 hours"},
+		{ffmpegtest.Make(t, "a.flac", damagedWithNoLength), "The end of its sound cannot be decoded"},
 		{ffmpegtest.Make(t, "a.flac", beeps(110)), "daily limit"},
 		{bytes.ReplaceAll(unknownCodec, []byte("mp4a"), []byte("zzzz")), "FFmpeg cannot decode it"},
 	} {
@@ -344,7 +346,7 @@ func TestDamagedSilentAndOverlongRecordingsSayWhatIsMissing(t *testing.T) {
 		wantWords(t, item.Reason, c.reason)
 		wantWords(t, content.Text, c.reason)
 	}
-	if endpoint.calls() != 2 {
-		t.Errorf("the endpoint had %d calls, and only two files are to be heard", endpoint.calls())
+	if endpoint.calls() != 3 {
+		t.Errorf("the endpoint had %d calls, and only three files are to be heard", endpoint.calls())
 	}
 }

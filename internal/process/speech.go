@@ -42,25 +42,24 @@ func (s *Service) transcribe(ctx context.Context, t task) (*media.Facts, error) 
 		if recording.SoundTracks == 0 {
 			return facts, nil
 		}
-		said, seconds, err := s.transcribeClips(ctx, t, recording)
+		said, err := s.transcribeClips(ctx, t, recording, facts)
 		if err != nil {
 			return nil, err
 		}
-		facts.Seconds = seconds
 		facts.Text, err = s.storeText(ctx, t, timeline.Spoken(said), false)
 		return facts, err
 	})
 }
 
 // transcribeClips has each clip transcribed as it is decoded, unless an earlier try stored
-// the clip's result. It also returns how long the sound is.
-func (s *Service) transcribeClips(ctx context.Context, t task, recording *ffmpeg.Recording) (_ []timeline.Entry, seconds float64, _ error) {
+// the clip's result. It adds to facts how long the sound is, and whether it breaks off.
+func (s *Service) transcribeClips(ctx context.Context, t task, recording *ffmpeg.Recording, facts *media.Facts) ([]timeline.Entry, error) {
 	var clips []*[]timeline.Entry
 	// One clip's failure stops the rest from starting, but those in progress finish and are stored.
 	group, stopped := errgroup.WithContext(ctx)
 	group.SetLimit(clipsAtOnce)
 	splitter := &speech.Splitter{Longest: speech.LongestClip, Each: func(clip speech.Clip) error {
-		if seconds = clip.Span().To.Seconds(); clip.From > media.LongestRecording {
+		if facts.Seconds = clip.Span().To.Seconds(); clip.From > media.LongestRecording {
 			return tooLong()
 		}
 		clip, audible := clip.Trimmed()
@@ -79,20 +78,24 @@ func (s *Service) transcribeClips(ctx context.Context, t task, recording *ffmpeg
 		return stopped.Err()
 	}}
 	err := recording.Samples(ctx, media.Span{}, splitter)
-	// The speech before any damage is worth keeping. Expand tells the model where it ends.
+	// The speech before any damage is worth keeping.
 	if refusal, _ := errors.AsType[*media.Refusal](err); err == nil || refusal != nil && refusal.Code == media.Corrupt {
-		if closeErr := splitter.Close(); closeErr != nil || seconds > 0 {
+		if closeErr := splitter.Close(); closeErr != nil || facts.Seconds > 0 {
 			err = closeErr
+		}
+		// Where the file states its length, expand compares the two and tells the model.
+		if refusal != nil && t.statedLength() == 0 {
+			facts.Warnings = append(facts.Warnings, media.Warning{Code: media.WarnTextIncomplete, Message: "The end of its sound cannot be decoded."})
 		}
 	}
 	if failure := group.Wait(); failure != nil {
-		return nil, 0, failure
+		return nil, failure
 	}
 	var all []timeline.Entry
 	for _, said := range clips {
 		all = append(all, *said...)
 	}
-	return all, seconds, err
+	return all, err
 }
 
 // transcribeWhole sends a small file in one piece, when there is no FFmpeg to cut it.
