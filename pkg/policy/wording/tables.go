@@ -32,7 +32,9 @@ func OnlyOverview(cut bool, why Reason) Loss {
 	if cut {
 		return Only("the start of a list of its tables and columns", why)
 	}
-	return Only(Overview+", in which any range or sum covers all rows", why)
+	loss := Only(Overview, why)
+	loss.Sentence += " Any range or sum covers all rows."
+	return loss
 }
 
 // ToQuery names the calls that reach the rest of a table.

@@ -69,26 +69,29 @@ func isClean(s string) bool {
 // between words, and those beside a tab. Indentation and wider gaps stay, since
 // they may be code or columns.
 func tighten(line string) string {
-	if !strings.Contains(line, "  ") && !strings.Contains(line, "\t") {
+	words := strings.TrimLeft(line, " \t")
+	if !strings.Contains(words, "  ") && !strings.Contains(words, "\t") {
 		return line
 	}
-	words := strings.TrimLeft(line, " \t")
-	tight := append(make([]byte, 0, len(line)), line[:len(line)-len(words)]...)
-	for i := 0; i < len(words); i++ {
-		if words[i] != ' ' {
-			tight = append(tight, words[i])
-			continue
+	var tight strings.Builder
+	tight.Grow(len(line))
+	tight.WriteString(line[:len(line)-len(words)])
+	for more := true; more; {
+		var part string
+		part, words, more = strings.Cut(words, "\t")
+		for part = strings.Trim(part, " "); part != ""; {
+			before, after, _ := strings.Cut(part, "  ")
+			rest := strings.TrimLeft(after, " ")
+			if after != "" && rest == after {
+				tight.WriteString(part[:len(before)+1])
+			} else {
+				tight.WriteString(part[:len(part)-len(rest)])
+			}
+			part = rest
 		}
-		rest := strings.TrimLeft(words[i:], " ")
-		gap := words[i : len(words)-len(rest)]
-		switch {
-		case words[i-1] == '\t' || strings.HasPrefix(rest, "\t"):
-		case len(gap) == 2:
-			tight = append(tight, ' ')
-		default:
-			tight = append(tight, gap...)
+		if more {
+			tight.WriteByte('\t')
 		}
-		i += len(gap) - 1
 	}
-	return string(tight)
+	return tight.String()
 }

@@ -14,6 +14,7 @@ func TestLayoutThatSaysNothingIsLeftOut(t *testing.T) {
 		"One. Two 3 kg\n":                 styled("One.  Two\u00A0 3\u00A0kg", Style{}),
 		"  if x:   # wide\n":              styled("  if x:   # wide", Style{}),
 		"Tea\t\t3\n":                      styled("Tea \t \t  3", Style{}),
+		"a b   c d\te f\n":                styled("a  b   c  d\te  f", Style{}),
 		"example.com\n":                   styled("example.com", Style{Link: "https://www.example.com/"}),
 		"[a.com](https://b.com)\n":        styled("a.com", Style{Link: "https://b.com"}),
 		"[12]\n":                          styled("[12]", Style{Script: Superscript}),
