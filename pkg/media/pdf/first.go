@@ -27,7 +27,7 @@ func readFirst(ctx context.Context, doc *document, pages []page) {
 			}
 			w.progress = shared
 			w.content.Reset(doc.File)
-			for w.readBatch(ctx) { //nolint:revive // readBatch is the loop's body
+			for w.readBatch(ctx) {
 			}
 			idleWorkers.Put(w)
 		})

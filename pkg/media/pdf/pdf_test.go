@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"bytes"
+	"compress/zlib"
 	"context"
 	"fmt"
 	"slices"
@@ -25,6 +26,10 @@ func TestText(t *testing.T) {
 	broken.streams[1] = pdftest.Stream("/Filter /FlateDecode", "x\x9c\xff\xff\xff\xff not deflate")
 	bomb := pagesOf(say("One"), "")
 	bomb.streams[1] = pdftest.Flate("", say("Two")+strings.Repeat(" ", 70<<20))
+	wrongChecksum := func(content string) fixture {
+		stream := packed(zlib.NewWriter, content)
+		return fixture{streams: []string{pdftest.Stream("/Filter /FlateDecode", stream[:len(stream)-4]+"0000")}}
+	}
 	recursive := pagesOf(say("Outside") + "/Extra Do")
 	recursive.extra = []string{pdftest.Stream("/Subtype /Form /BBox [0 0 612 792]", "/Extra Do /Extra Do")}
 	unmapped := "BT /Unmapped 12 Tf 72 600 Td " + pdftest.Hex2(3, 17, 9, 44, 12, 8, 30, 31, 17, 9) + " Tj ET\n"
@@ -82,6 +87,11 @@ func TestText(t *testing.T) {
 		"a damaged page": {
 			fixture: broken, without: []int{2}, warnings: media.WarnTextIncomplete,
 			text: "--- Page 1 ---\nOne\n\n--- Page 2 ---\n[The text of this page could not be read.]\n",
+		},
+		"a wrong checksum": {fixture: wrongChecksum(say("One")), text: "--- Page 1 ---\nOne\n"},
+		"a wrong checksum and garbled operators": {
+			fixture: wrongChecksum(say("One") + "BT (Two) TTf ET"), warnings: media.WarnTextIncomplete,
+			text: "--- Page 1 ---\n[Some of the text of this page could not be read.]\nOne\n",
 		},
 		"a compression bomb": {
 			fixture: bomb, warnings: media.WarnTextIncomplete,

@@ -31,11 +31,13 @@ const (
 type Page struct {
 	layout.Drawing
 	HasImages, HasInlineJPEG bool
-	// Odd says that it uses something that was not found, such as a font. Damaged
-	// says that a stream of it is broken, and OverLimit that reading was stopped.
+	// Odd says that it uses an unknown operator, or a font or an image that was not
+	// found. Damaged says that one of its streams is broken, and OverLimit that
+	// reading was stopped.
 	Odd, Damaged, OverLimit bool
 
-	shows []show
+	hasWrongChecksum bool
+	shows            []show
 }
 
 // Reader reads a file's pages in batches. The glyphs of a batch can be placed
@@ -87,6 +89,8 @@ func (r *Reader) Read(page object.Page, tags map[int]*layout.Tag, over []Appeara
 	for _, a := range over {
 		r.drawAppearance(a, page.Resources)
 	}
+	// Some programs write wrong checksums, so one alone shows no damage.
+	r.page.Damaged = r.page.Damaged || r.page.hasWrongChecksum && r.page.Odd
 	r.page.shows = r.shows[first:]
 	r.items += r.glyphs + len(r.page.Rules) + len(r.page.Shapes) + len(r.page.Pictures) + len(r.page.Labels)
 	return r.page
@@ -122,7 +126,9 @@ func (r *Reader) decode(stream object.Value) []byte {
 		r.page.Odd = true
 	case errors.Is(err, object.ErrTooLarge):
 		r.page.OverLimit = true
-	case err != nil && !errors.Is(err, zlib.ErrChecksum): // viewers ignore a wrong checksum
+	case errors.Is(err, zlib.ErrChecksum):
+		r.page.hasWrongChecksum = true
+	case err != nil:
 		r.page.Damaged = true
 	}
 	return data
@@ -138,7 +144,7 @@ type state struct {
 	mark
 }
 
-func newState(m matrix) state { return state{matrix: m, style: style{stretch: 1}} }
+func newState(m matrix) state { return state{matrix: m, stretch: 1} }
 
 // operands are the last few before an operator. None has more than six.
 type operands []object.Token

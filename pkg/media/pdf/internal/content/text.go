@@ -77,6 +77,10 @@ func (r *Reader) runText(operator object.Token, args operands, t *text, s *state
 		if n := len(t.marks) - 1; n >= 0 {
 			s.mark, t.marks = t.marks[n], t.marks[:n]
 		}
+	case "ET", "Tr", "w", "J", "j", "M", "d", "ri", "i", "gs", "W", "W*", "cs", "CS", "sh", "MP", "DP", "BX", "EX", "d0", "d1":
+		// These change nothing that is read.
+	default:
+		r.page.Odd = true
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/aes"
 	"fmt"
+	"slices"
 )
 
 // Decrypted parses an encrypted file again, as if it were not encrypted. It
@@ -58,7 +59,7 @@ func (d *decrypter) decrypt(v Value) Value {
 		i := bytes.IndexAny(rest, "(<")
 		switch {
 		case i < 0:
-			v.Token = append(plain, rest...)
+			v.Token = slices.Concat(plain, rest)
 			return v
 		case bytes.HasPrefix(rest[i:], []byte("<<")):
 			plain, rest = append(plain, rest[:i+2]...), rest[i+2:]
