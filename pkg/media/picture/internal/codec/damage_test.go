@@ -3,12 +3,15 @@ package codec_test
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
+	"image"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/attache/attache/pkg/media"
 	"github.com/attache/attache/pkg/media/picture/internal/codec"
+	"github.com/attache/attache/pkg/media/picture/internal/decoder"
 )
 
 func TestAFileCutAnywhereIsCorruptOrStillWhole(t *testing.T) {
@@ -56,6 +59,36 @@ func TestTheZerosOfAFlatPictureAreNoDamage(t *testing.T) {
 		if _, err := codec.Decode(f.data, f.mime); err != nil {
 			t.Errorf("%s: %v", f.name, err)
 		}
+	}
+}
+
+// A small WebP goes to the Go library, and a large one to libwebp.
+func TestBothWebPDecodersRefuseTheSameFiles(t *testing.T) {
+	photo := load(t, "../../decoder/testdata/fine.webp")
+	files, refused := []fixture{photo, load(t, "flat/lossy.webp")}, 0
+	for at := 256; at < len(photo.data); at += 256 {
+		for _, size := range []int{256, len(photo.data)} {
+			holed := fixture{fmt.Sprintf("up to %d zeros from byte %d", size, at), photo.mime, slices.Clone(photo.data)}
+			clear(holed.data[at:min(at+size, len(photo.data))])
+			files = append(files, holed)
+		}
+	}
+	for _, f := range files {
+		header, err := codec.Probe(f.data, f.mime)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, want := codec.Decode(f.data, f.mime)
+		for _, got := range header.Bands(decoder.Request{Region: image.Rect(0, 0, header.Width, header.Height)}) {
+			if (got == nil) != (want == nil) {
+				t.Errorf("%s: libwebp gives %v, and the Go library %v", f.name, got, want)
+			} else if got != nil {
+				refused++
+			}
+		}
+	}
+	if refused < len(files)*3/4 {
+		t.Errorf("only %d of %d files were refused", refused, len(files))
 	}
 }
 
