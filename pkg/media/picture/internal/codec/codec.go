@@ -27,7 +27,7 @@ type Header struct {
 	ICC []byte
 	// Lossless says that the pixels were stored exactly.
 	Lossless bool
-	// Pages counts those of a TIFF.
+	// Pages counts the pages of a TIFF.
 	Pages int
 	// Warnings tell of frames or pages that Decode leaves out.
 	Warnings []media.Warning
@@ -72,7 +72,7 @@ func Decode(data []byte, mime string) (image.Image, error) {
 		return nil, refuse.Damaged(err)
 	}
 	if img.Bounds() != image.Rect(0, 0, src.Width, src.Height) {
-		return nil, refuse.Damaged(errors.New("its size differs from the one in its header"))
+		return nil, refuse.Damaged(errors.New("its size differs from the size in its header"))
 	}
 	if inks, ok := img.(*image.CMYK); ok {
 		return colour.FromCMYK(inks, src.ICC), nil
@@ -112,7 +112,7 @@ func open(data []byte, mime string) (src source, err error) {
 	return src, nil
 }
 
-// exifOrientation reads an EXIF block. A damaged one does not spoil the image.
+// exifOrientation reads an EXIF block. A damaged block does not spoil the image.
 func exifOrientation(exif []byte) int {
 	dir, err := ifd.First(bytes.TrimPrefix(exif, []byte(jfif.EXIFPrefix)))
 	if err != nil {

@@ -23,7 +23,7 @@ func openGIF(data []byte) (source, error) {
 		return source{}, err
 	}
 	// Browsers grow a canvas that is too small for the first frame, while the
-	// decoder rejects it. So it is shown a header with the grown size.
+	// decoder rejects such a file. So the decoder gets a header with the grown size.
 	width, height := max(uint16At(data, 6), first.Max.X), max(uint16At(data, 8), first.Max.Y)
 	decode := func() (image.Image, error) {
 		size := []byte{byte(width), byte(width >> 8), byte(height), byte(height >> 8)}

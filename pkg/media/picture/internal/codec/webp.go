@@ -148,8 +148,8 @@ func (c webpChunks) firstFrame() (webpChunks, image.Point, error) {
 	return frame, image.Pt(2*uint24At(animated, 0), 2*uint24At(animated, 3)), err
 }
 
-// decode hands the frame to the library as a still image of its own, because
-// the library reads no animation and trusts the file's alpha flag.
+// decode hands the frame to the Go library as a still image of its own, because
+// that library reads no animation and trusts the file's alpha flag.
 func (c webpChunks) decode(width, height int) (image.Image, error) {
 	still := riff(c.bitstream())
 	if c["ALPH"] != nil && c["VP8L"] == nil {

@@ -49,7 +49,7 @@ const mostPadding = 128
 
 var (
 	errInvalid   = errors.New("its compressed data is invalid")
-	errWrongSize = errors.New("its size differs from the one in its header")
+	errWrongSize = errors.New("its size differs from the size in its header")
 )
 
 // Decode returns the stream's picture, cut to the stream's Size. The picture is

@@ -3,10 +3,10 @@ package decoder
 import "github.com/tetratelabs/wazero/experimental"
 
 // maxMemory is for all of an image's machines together. With the canvas of the
-// largest image, it stays below 2 GB.
+// largest image, the total stays below 2 GB.
 const maxMemory = 1400 << 20
 
-// memory backs each of a machine's instances in turn. wazero's own is on Go's
+// memory is the WebAssembly memory of a machine. wazero would keep it on Go's
 // heap, where it is copied many times as it grows and lingers afterwards.
 type memory struct {
 	bytes     []byte

@@ -19,7 +19,7 @@ type boxes []box
 // maxBoxes is far more than the tiles of the largest image need.
 const maxBoxes = 1 << 16
 
-// splitBoxes returns the boxes that are whole, and an error if more was begun.
+// splitBoxes returns the whole boxes, and an error if the last box is cut short.
 func splitBoxes(data []byte) (boxes, error) {
 	var list boxes
 	for len(data) >= 8 && len(list) < maxBoxes {

@@ -78,7 +78,7 @@ func findPrimary(data []byte) (*item, *File, error) {
 	return primary, f, nil
 }
 
-// area cannot overflow, whatever size a header claims.
+// area is a float so that it cannot overflow, whatever size a header claims.
 func area(size image.Point) float64 { return float64(size.X) * float64(size.Y) }
 
 // checkWork refuses a small crop of huge tiles, which would get past a limit

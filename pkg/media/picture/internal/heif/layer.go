@@ -37,8 +37,8 @@ type tile struct {
 func newLayer(it *item) (layer, error) {
 	own := it.properties
 	transforms := own
-	// Both of these stand for their first input. A gain map is not applied,
-	// since the image under it is the one made for an ordinary screen.
+	// An identity item and a tone-mapped item both stand for their first input.
+	// The gain map is not applied, since that input is made for an ordinary screen.
 	if inputs := it.to["dimg"]; len(inputs) > 0 && it.kind == kindIdentity {
 		it, transforms = inputs[0], slices.Concat(inputs[0].properties, own)
 	} else if len(inputs) > 0 && it.kind == kindToneMapped {
@@ -120,7 +120,7 @@ func (l layer) shown() []tile {
 	return slices.DeleteFunc(slices.Clone(l.tiles), func(t tile) bool { return !t.bounds.Overlaps(l.view.crop) })
 }
 
-// place gives the corner of what is shown of a tile, and where in the crop that goes.
+// place gives the corner of a tile's visible part, and where that part goes in the crop.
 func (l layer) place(t tile) (from image.Point, to image.Rectangle) {
 	shown := t.bounds.Intersect(l.view.crop)
 	return shown.Min.Sub(t.bounds.Min), shown.Sub(l.view.crop.Min)

@@ -93,7 +93,7 @@ func (all items) readLocations(iloc, file, inline []byte) error {
 	return r.err
 }
 
-// slice is nil unless data holds the whole range. No length means the rest.
+// slice returns nil unless data holds the whole range. A length of 0 means the rest of data.
 func slice(data []byte, offset, length int) []byte {
 	if offset < 0 || offset > len(data) || length < 0 || length > len(data)-offset {
 		return nil

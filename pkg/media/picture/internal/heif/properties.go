@@ -24,7 +24,7 @@ func (p codePoints) coding() colour.Coding {
 	return p.Coding
 }
 
-// size reads the property that every image has.
+// size reads the width and height, which every image states.
 func (list boxes) size() image.Point {
 	r := reader{data: list.find("ispe")}
 	r.version()
@@ -59,7 +59,7 @@ func (list boxes) isGrey() bool {
 		len(av1) > av1Flags && av1[av1Flags]&av1Monochrome != 0
 }
 
-// alpha returns the auxiliary image that holds this one's transparency, or nil.
+// alpha returns the auxiliary image that holds this item's transparency, or nil.
 func (it *item) alpha() *item {
 	for _, aux := range it.from["auxl"] {
 		role := slices.Concat(aux.properties.find("auxC"), aux.properties.find("auxi"))

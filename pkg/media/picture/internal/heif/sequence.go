@@ -3,9 +3,9 @@ package heif
 // track is the picture track of an image sequence.
 type track struct {
 	frames int
-	// isVideo says that it is labelled as a film, and not as pictures.
+	// isVideo says that the track is labelled as video, and not as pictures.
 	isVideo bool
-	// first is its first frame, dressed as an item.
+	// first is the first frame, described as an item.
 	first *item
 }
 

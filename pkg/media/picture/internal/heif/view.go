@@ -56,7 +56,7 @@ func (v *view) cut(clap []byte) {
 	if v.transpose {
 		width, height, dx, dy = height, width, dy, dx
 	}
-	// The standard leaves half a pixel open. This is how libheif rounds it.
+	// The standard does not say how to round half a pixel. This is what libheif does.
 	left := math.Floor(dx + (float64(v.crop.Dx())-width)/2)
 	top := math.Round(dy + (float64(v.crop.Dy())-height)/2)
 	origin := v.crop.Min.Add(image.Pt(int(left), int(top)))
