@@ -194,8 +194,8 @@ func hasHole(bitstream []byte, decodes func(bitstream []byte) bool) bool {
 // lossyWithAlpha converts to RGB, which interpolates the half-size chroma as libwebp does.
 func lossyWithAlpha(src *image.NYCbCrA) *image.NRGBA {
 	rgba, _ := decoder.Picture{
-		Format: decoder.Format{Depth: 8, Chroma: decoder.Chroma420, Coding: vp8Coding},
-		Size:   src.Rect.Size(), Planes: [3][]byte{src.Y, src.Cb, src.Cr}, Strides: [3]int{src.YStride, src.CStride, src.CStride},
+		Depth: 8, Chroma: decoder.Chroma420, Coding: vp8Coding,
+		Size: src.Rect.Size(), Planes: [3][]byte{src.Y, src.Cb, src.Cr}, Strides: [3]int{src.YStride, src.CStride, src.CStride},
 	}.RGBA()
 	dst := image.NewNRGBA(src.Rect)
 	for y := range src.Rect.Dy() {

@@ -109,3 +109,16 @@ func TestAStreamMustBeOfTheSizeThatItsFileGives(t *testing.T) {
 		}
 	}
 }
+
+// An unchanged dav1d stops at 8192 by 8192 pixels on a 32-bit machine.
+func TestAV1OfOver67MegapixelsIsDecoded(t *testing.T) {
+	data, err := os.ReadFile("testdata/huge.obu")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var m Machine
+	defer m.Close()
+	if _, err := m.Decode(Stream{Codec: AV1, Data: data, Size: image.Pt(8400, 8192), Unfiltered: true}); err != nil {
+		t.Error(err)
+	}
+}

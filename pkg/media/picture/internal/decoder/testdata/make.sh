@@ -31,3 +31,5 @@ av1 12bit-444 yuv444p12le -crf 40
 av1 grey gray -crf 30
 stream fine.webp yuv420p -quality 90
 stream coarse.webp yuv420p -quality 20
+
+ffmpeg -v error -y -f lavfi -i color=gray:s=8400x8192 -frames:v 1 -c:v libsvtav1 -preset 12 huge.obu
