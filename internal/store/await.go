@@ -38,6 +38,7 @@ func (l *shard) next() <-chan struct{} {
 }
 
 func (l *shard) announce() {
+	l.commits.Add(1)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.committed != nil {

@@ -30,8 +30,8 @@ type Records struct {
 type shard struct {
 	// retrying is held after a conflict, so that retries queue and do not starve.
 	retrying chan struct{}
-	// updates counts those that are under way.
-	updates atomic.Int32
+	// updates counts the updates under way, and commits those that have committed.
+	updates, commits atomic.Int32
 
 	mu        sync.Mutex
 	committed chan struct{} // closed at the next commit
@@ -75,13 +75,15 @@ func Update[T any](ctx context.Context, r *Records, user ledger.UserID, transiti
 	shard, began := r.shard(user), time.Now()
 	shard.updates.Add(1)
 	defer shard.updates.Add(-1)
+	commitsBefore := shard.commits.Load()
 	result, err := attempt(ctx, r, user, transition)
 	if !errors.Is(err, ErrConflict) {
 		return result, err
 	}
 	window := min(triesInPause*time.Since(began), longestPause/2)
-	if shard.updates.Load() > 1 {
-		window = time.Millisecond // the rivals are here, and the queue parts them
+	// A rival in this process has finished already, or shares the queue below.
+	if shard.updates.Load() > 1 || shard.commits.Load() != commitsBefore {
+		window = time.Millisecond
 	}
 	select {
 	case shard.retrying <- struct{}{}:
