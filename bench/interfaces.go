@@ -137,9 +137,12 @@ func (w workload) time(callers []caller) (t timing, ran bool) {
 	return t, true
 }
 
-// medianAndSlowest ranks by the larger file's time through plain HTTP.
+// medianAndSlowest ranks by the larger file's best time, in which noise counts least.
 func medianAndSlowest(formats []timing) []timing {
-	slices.SortFunc(formats, func(a, b timing) int { return cmp.Compare(a.walls[0][1], b.walls[0][1]) })
+	best := func(t timing) time.Duration {
+		return slices.MinFunc(t.walls, func(a, b [2]time.Duration) int { return cmp.Compare(a[1], b[1]) })[1]
+	}
+	slices.SortFunc(formats, func(a, b timing) int { return cmp.Compare(best(a), best(b)) })
 	middle, slowest := formats[len(formats)/2], formats[len(formats)-1]
 	middle.label += fmt.Sprintf(", the median of %d formats", len(formats))
 	slowest.label += ", the slowest of them"

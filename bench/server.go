@@ -11,8 +11,10 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -102,6 +104,11 @@ func (s *server) send(method, url string, header http.Header, body []byte) []byt
 	defer response.Body.Close()
 	answer := bytes.NewBuffer(make([]byte, 0, max(response.ContentLength, 0)+bytes.MinRead))
 	must(io.Copy(answer, response.Body))
+	// A slow machine may need longer than the service holds a call.
+	if response.StatusCode == http.StatusConflict && bytes.Contains(answer.Bytes(), []byte(wire.CodeNotReady)) {
+		time.Sleep(time.Duration(must(strconv.Atoi(response.Header.Get("Retry-After")))) * time.Second)
+		return s.send(method, url, header, body)
+	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		panic(fmt.Sprintf("%s: %s: %s", method, response.Status, answer))
 	}
