@@ -21,10 +21,14 @@ type Value struct {
 	file       *File
 }
 
-// Resolve returns the value that a token is, or refers to.
+// Resolve returns the value that a token is, or refers to. An object that is
+// missing keeps its number, which a removed copy may have.
 func (f *File) Resolve(t Token) Value {
 	if f != nil && len(t) > 0 && isDigit(t[0]) && t[len(t)-1] == 'R' {
-		return f.objects[t.Int()]
+		if v, ok := f.objects[t.Int()]; ok {
+			return v
+		}
+		return Value{Number: t.Int()}
 	}
 	return Value{Token: t, file: f}
 }
