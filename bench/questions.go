@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/attache/attache/pkg/client"
 )
@@ -28,11 +29,12 @@ type question struct {
 	// sql is the query that answers a question about a table, which may be a member.
 	member, sql string
 
-	// answers has an entry for each model, and each peer that reads the file.
-	answers map[string]answer
-	// thorough has each model's answer if it goes on to read the whole file.
-	thorough map[string]answer
+	// answers has each model's answer, and thorough its answer if it goes on to read
+	// the whole file. peers has the answer of each peer that reads the file.
+	answers, thorough, peers map[string]answer
 }
+
+func (q question) fileName() string { return q.file }
 
 // answer is what one question took.
 type answer struct {
@@ -68,41 +70,52 @@ func (b *bench) evidence() {
 		questions = slices.DeleteFunc(questions, func(q question) bool { return q.kind == "Audio" })
 		skipped += " Audio was skipped, since ATTACHE_TRANSCRIBE_URL names no speech service."
 	}
+	// No time is measured here, so the two sides can work at once.
+	var sides sync.WaitGroup
+	sides.Go(func() { b.askAttache(questions, speech) })
+	sides.Go(func() {
+		for name, peer := range peers {
+			b.askPeer(name, peer, questions)
+		}
+	})
+	sides.Wait()
+	tableOfKinds(questions, skipped)
+	tableOfGoals(questions)
+}
+
+func (b *bench) askAttache(questions []question, speech string) {
 	s, j := b.serve("ATTACHE_ENGINES=tesseract,ffmpeg", "ATTACHE_TRANSCRIBE_URL="+speech), newJudge(b)
-	for file, about := range groupBy(questions, func(q question) string { return q.file }) {
-		path := filepath.Join(b.questions, "files", file)
-		record := must(s.Upload(context.Background(), file, bytes.NewReader(must(os.ReadFile(path))), client.UploadOptions{}))
+	defer s.stop()
+	for file, about := range groupBy(questions, question.fileName) {
+		content := must(os.ReadFile(filepath.Join(b.questions, "files", file)))
+		record := must(s.Upload(context.Background(), file, bytes.NewReader(content), client.UploadOptions{}))
 		for _, q := range about {
 			for _, model := range []string{seeing, textOnly} {
 				q.answers[model], q.thorough[model] = s.ask(j, model, record.ID, q)
 			}
 		}
-		for name, peer := range peers {
-			if !slices.Contains(strings.Fields(unread[name]), filepath.Ext(file)) {
-				b.askPeer(j, name, peer, path, about)
-			}
-		}
 	}
-	s.stop()
-	for _, peer := range peers {
-		peer.stop()
-	}
-	tableOfKinds(questions, skipped)
-	tableOfGoals(questions)
 }
 
-// askPeer answers a file's questions with all of the peer's text. A model is
-// trusted to work out a sum from that, so any text counts as a sum's evidence.
-func (b *bench) askPeer(j *judge, name string, peer *warmPeer, path string, questions []question) {
-	job := peerJob{Input: path, Output: b.path("peer-output")}
-	if slices.ContainsFunc(questions, func(q question) bool { return q.pictured }) {
-		job.Tool = "ocr"
-	}
-	peer.do(job)()
-	text := string(must(os.ReadFile(job.Output)))
-	tokens := j.count(text)
-	for _, q := range questions {
-		q.answers[name] = answer{arrived: q.sql != "" && tokens > 0 || holds(text, q.evidence), tokens: tokens, resent: tokens}
+// askPeer answers each question with all of the peer's text. A model is trusted to
+// work out a sum from that, so any text counts as a sum's evidence.
+func (b *bench) askPeer(name string, peer *warmPeer, questions []question) {
+	defer peer.stop()
+	j := newJudge(b)
+	for file, about := range groupBy(questions, question.fileName) {
+		if slices.Contains(strings.Fields(unread[name]), filepath.Ext(file)) {
+			continue
+		}
+		job := peerJob{Input: filepath.Join(b.questions, "files", file), Output: b.path("peer-output")}
+		if slices.ContainsFunc(about, func(q question) bool { return q.pictured }) {
+			job.Tool = "ocr"
+		}
+		peer.do(job)()
+		text := string(must(os.ReadFile(job.Output)))
+		tokens := j.count(text)
+		for _, q := range about {
+			q.peers[name] = answer{arrived: q.sql != "" && tokens > 0 || holds(text, q.evidence), tokens: tokens}
+		}
 	}
 }
 
@@ -114,7 +127,7 @@ func readQuestions(path string) (questions []question) {
 		questions = append(questions, question{
 			half: cells[0], kind: cells[1], file: cells[2], text: cells[3], evidence: cells[4],
 			pictured: cells[5] != "", page: page, member: cells[6], sql: cells[7],
-			answers: map[string]answer{}, thorough: map[string]answer{},
+			answers: map[string]answer{}, thorough: map[string]answer{}, peers: map[string]answer{},
 		})
 	}
 	return questions

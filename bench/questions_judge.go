@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"image"
 	"image/png"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -96,9 +97,10 @@ func enlarged(file []byte) []byte {
 	return out.Bytes()
 }
 
-// holds compares only letters and digits, so that no side's markup, line breaks
-// or hyphens count against it.
+// holds compares only letters and digits, with and without HTML tags, so that no
+// side's markup, line breaks or hyphens count against it.
 func holds(text, evidence string) bool {
 	letters := func(s string) string { return strings.ReplaceAll(strings.Join(wordf1.Words(s), ""), "_", "") }
-	return strings.Contains(letters(text), letters(evidence))
+	return strings.Contains(letters(text), letters(evidence)) ||
+		strings.Contains(letters(regexp.MustCompile(`</?[a-z][^<>]*>`).ReplaceAllString(text, "")), letters(evidence))
 }

@@ -12,7 +12,7 @@ const shortText = 12_000
 
 func tableOfKinds(questions []question, skipped string) {
 	table("Questions", fmt.Sprintf(`Each question has evidence: a known phrase, or the result of a sum. A cell says for how many questions the
-		evidence arrives, and the mean tokens of a question. The files are public, or made from public text. The questions are
+		evidence arrives, and the mean tokens of a question, leaving out files that a peer does not read. The files are public, or made from public text. The questions are
 		model-labelled, and were written before any search was run. No model answers them. A fixed procedure stands in for a model
 		with the read tool: it takes what expand sends, then searches with the question's words, and then reads the page or the %d
 		lines on each side of the best hits, up to %d reads in all. The text-only model asks for a page again as an image if the
@@ -35,7 +35,11 @@ func tableOfKinds(questions []question, skipped string) {
 func summary(questions []question, reader string) string {
 	tried, arrived, tokens := 0, 0, 0
 	for _, q := range questions {
-		if a, reads := q.answers[reader]; reads {
+		a, reads := q.answers[reader]
+		if !reads {
+			a, reads = q.peers[reader]
+		}
+		if reads {
 			tried, tokens = tried+1, tokens+a.tokens
 			if a.arrived {
 				arrived++
@@ -78,7 +82,7 @@ func (s *spending) add(ours answer, theirs int, weight float64) {
 func goalRow(half, model string, questions []question) {
 	var arrived, soon, eventually float64
 	var all, short, long, thorough spending
-	for _, about := range groupBy(questions, func(q question) string { return q.file }) {
+	for _, about := range groupBy(questions, question.fileName) {
 		for _, q := range about {
 			ours, weight := q.answers[model], 1/float64(len(about))
 			if ours.arrived {
@@ -114,8 +118,8 @@ func goalRow(half, model string, questions []question) {
 
 // fewestOfPeers is the tokens of the cheapest peer that gives the evidence.
 func (q question) fewestOfPeers() (tokens int, given bool) {
-	for peer := range unread {
-		if a := q.answers[peer]; a.arrived && (!given || a.tokens < tokens) {
+	for _, a := range q.peers {
+		if a.arrived && (!given || a.tokens < tokens) {
 			tokens, given = a.tokens, true
 		}
 	}
