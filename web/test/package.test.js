@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { cp, symlink, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { cp, mkdir, symlink, writeFile } from "node:fs/promises";
+import { join, relative } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -25,7 +25,16 @@ async function run(command, args, cwd = project) {
   return (await promisify(execFile)(command, args, options).catch(failed)).stdout.trim();
 }
 
-const tarball = await run("npm", ["pack", "--silent", "--pack-destination", project], web);
+// Users pack a fresh checkout, which has no node_modules. Linking TypeScript saves its download.
+const checkout = await scratch();
+const isSource = (path) => !["node_modules", "types"].includes(relative(web, path));
+await cp(web, checkout, { recursive: true, filter: isSource });
+await mkdir(join(checkout, "node_modules/.bin"), { recursive: true });
+for (const name of ["node_modules/typescript", "node_modules/.bin/tsc"]) {
+  await symlink(join(web, name), join(checkout, name));
+}
+const tsc = join(web, "node_modules/.bin/tsc");
+const tarball = await run("npm", ["pack", "--silent", "--pack-destination", project], checkout);
 await writeFile(join(project, "package.json"), '{"type": "module"}');
 await run("npm", ["install", "--offline", "--no-audit", `./${tarball}`]);
 for (const name of ["server.js", "page.js", "index.html"]) {
@@ -48,9 +57,15 @@ test("it uploads a file from disk", async () => {
   assert.equal(await run(process.execPath, ["upload.js"]), "ready 2");
 });
 
+// A type that is inferred from a package that is not installed silently becomes `any`.
+test("its types do not depend on the packages that were installed when it was packed", async () => {
+  const complete = await scratch();
+  await run(tsc, ["-p", "tsconfig.types.json", "--outDir", complete], web);
+  await run("diff", ["-r", complete, "node_modules/@attache/attache/types"]);
+});
+
 test("TypeScript gets its types, and the example agrees with them", async () => {
   await cp(join(web, "test/support/consumer.ts"), join(project, "consumer.ts"));
-  const tsc = join(web, "node_modules/.bin/tsc");
   const strict = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2023"];
   const example = ["--allowJs", "--checkJs", "--types", "node", "server.js", "page.js"];
   await run(tsc, [

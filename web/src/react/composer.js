@@ -1,5 +1,5 @@
 /**
- * @import { CSSProperties, ReactElement, ReactNode } from "react"
+ * @import { CSSProperties, ForwardRefExoticComponent, ReactNode, RefAttributes } from "react"
  * @import { Settings } from "../composer/draft.js"
  * @import { AttacheComposer, SendEvent } from "../composer/element.js"
  */
@@ -20,48 +20,44 @@ import "../composer/element.js";
  * @property {ReactNode} [children] Each child needs a `slot` attribute.
  */
 
-/** `<attache-composer>`, with props. Its ref is the element. */
-export const Composer = forwardRef(
-  /**
-   * @param {Settings & Own} props
-   * @param {import("react").ForwardedRef<AttacheComposer>} ref
-   * @returns {ReactElement}
-   */
-  function Composer(props, ref) {
-    const { getToken, words, onSend, onStop, url, conversation, model } = props;
-    const own = useRef(/** @type {AttacheComposer | null} */ (null));
-    useImperativeHandle(ref, () => /** @type {AttacheComposer} */ (own.current), []);
+/**
+ * `<attache-composer>`, with props. Its ref is the element.
+ * @type {ForwardRefExoticComponent<Settings & Own & RefAttributes<AttacheComposer>>}
+ */
+export const Composer = forwardRef(function Composer(props, ref) {
+  const { getToken, words, onSend, onStop, url, conversation, model } = props;
+  const own = useRef(/** @type {AttacheComposer | null} */ (null));
+  useImperativeHandle(ref, () => /** @type {AttacheComposer} */ (own.current), []);
 
-    // React 18 sets neither properties nor listeners on a custom element.
-    useEffect(() => {
-      const element = /** @type {AttacheComposer} */ (own.current);
-      const listening = new AbortController();
-      const send = (/** @type {Event} */ event) => {
-        const sent = /** @type {SendEvent} */ (event);
-        sent.waitUntil((async () => onSend(sent))());
-      };
-      Object.assign(element, { getToken, words });
-      element.addEventListener("attache-send", send, { signal: listening.signal });
-      element.addEventListener("attache-stop", () => onStop?.(), { signal: listening.signal });
-      return () => listening.abort();
-    });
-
-    const flag = (/** @type {boolean | undefined} */ on) => (on ? "true" : undefined);
-    const attributes = {
-      ref: own,
-      url,
-      conversation,
-      model,
-      fallbacks: props.fallbacks?.join(","),
-      "read-tool": props.readTool?.toString(),
-      "max-files": props.maxFiles,
-      "note-failures": flag(props.noteFailures),
-      busy: flag(props.busy),
-      disabled: flag(props.disabled),
-      placeholder: props.placeholder,
-      class: props.className,
-      style: props.style,
+  // React 18 sets neither properties nor listeners on a custom element.
+  useEffect(() => {
+    const element = /** @type {AttacheComposer} */ (own.current);
+    const listening = new AbortController();
+    const send = (/** @type {Event} */ event) => {
+      const sent = /** @type {SendEvent} */ (event);
+      sent.waitUntil((async () => onSend(sent))());
     };
-    return createElement("attache-composer", attributes, props.children);
-  },
-);
+    Object.assign(element, { getToken, words });
+    element.addEventListener("attache-send", send, { signal: listening.signal });
+    element.addEventListener("attache-stop", () => onStop?.(), { signal: listening.signal });
+    return () => listening.abort();
+  });
+
+  const flag = (/** @type {boolean | undefined} */ on) => (on ? "true" : undefined);
+  const attributes = {
+    ref: own,
+    url,
+    conversation,
+    model,
+    fallbacks: props.fallbacks?.join(","),
+    "read-tool": props.readTool?.toString(),
+    "max-files": props.maxFiles,
+    "note-failures": flag(props.noteFailures),
+    busy: flag(props.busy),
+    disabled: flag(props.disabled),
+    placeholder: props.placeholder,
+    class: props.className,
+    style: props.style,
+  };
+  return createElement("attache-composer", attributes, props.children);
+});

@@ -15,6 +15,7 @@ import { printable } from "../composer/words.js";
 export function useComposer(options) {
   const [, changed] = useReducer((/** @type {number} */ count) => count + 1, 0);
   const latest = useRef(options);
+  /** @type {[Draft, unknown]} Stated, because React's types may be absent during `npm pack`. */
   const [draft] = useState(() => {
     /** @type {(text: string, entries: Entry[]) => Promise<unknown>} */
     const deliver = async (text, entries) => {
