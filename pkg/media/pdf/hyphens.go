@@ -42,7 +42,7 @@ func findSpellings(pages []page) spellings {
 	return found
 }
 
-func isInWord(r rune) bool { return r == '-' || unicode.IsLetter(r) }
+func isInWord(r rune) bool { return r == '-' || isAlphanumeric(r) }
 
 // brokenWord is the two parts of a word, around a hyphen that ends a line.
 type brokenWord struct {
@@ -66,8 +66,9 @@ func brokenWords(text string) iter.Seq[brokenWord] {
 				after:  next[:len(next)-len(strings.TrimLeftFunc(next, isInWord))],
 			}
 			first, _ := utf8.DecodeRuneInString(b.after)
+			last, _ := utf8.DecodeLastRuneInString(b.before)
 			// The rows of a table must stay apart.
-			if b.before != "" && unicode.IsLetter(first) && !strings.Contains(line, "\t") && !strings.Contains(next, "\t") && !yield(b) {
+			if unicode.IsLetter(last) && unicode.IsLetter(first) && !strings.Contains(line, "\t") && !strings.Contains(next, "\t") && !yield(b) {
 				return
 			}
 			from += i + len("-\n")

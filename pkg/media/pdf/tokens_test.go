@@ -87,6 +87,7 @@ func TestLineBreaks(t *testing.T) {
 		"a word that is spelt twice": {
 			[]string{"resign, re-sign", "to re-", "sign it"}, "resign, re-sign/to re-/sign it",
 		},
+		"a code with digits":            {[]string{"ABC", "part AB-", "C12"}, "ABC/part AB-/C12"},
 		"a word that is seen only once": {[]string{"a zig-", "zag wall"}, "a zig-/zag wall"},
 	} {
 		if got := compact(t, lines(72, 500, test.lines...)); got != test.want {
