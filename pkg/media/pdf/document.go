@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/attache/attache/pkg/media/pdf/internal/content"
 	"github.com/attache/attache/pkg/media/pdf/internal/object"
@@ -30,8 +31,8 @@ func readDocument(file *object.File, pageCount int, second *second) (*document, 
 	if doc.pages = doc.Pages(pageCount + 1); doc.IsEncrypted() || len(doc.pages) != pageCount {
 		doc.misleads = !file.IsEncrypted()
 		data, err := second.rewrite()
-		if err != nil && !pdfium.IsVerdict(err) {
-			return nil, err
+		if errors.Is(err, pdfium.ErrPassword) || err != nil && !pdfium.IsVerdict(err) {
+			return nil, refusal(err)
 		}
 		doc.File = object.Parse(data)
 		doc.pages = doc.Pages(pageCount + 1)

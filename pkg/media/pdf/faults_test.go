@@ -35,6 +35,12 @@ func TestOutageIsNotTheFilesFault(t *testing.T) {
 	}
 }
 
+// With revision 6, the library also opens a file whose owner has no password.
+func TestFileThatViewersAskAPasswordForIsRefused(t *testing.T) {
+	_, err := Prepare(readFile(t, "testdata/no-owner-password.pdf"))
+	wantRefusal(t, err, media.PasswordProtected, "needs a password")
+}
+
 func TestTreesThatLoopAreLeft(t *testing.T) {
 	f := pagesOf(say("One"))
 	f.catalog = "/StructTreeRoot << /K 4 0 R >> /AcroForm << /Fields 4 0 R >> /Names << /EmbeddedFiles << /Kids 4 0 R >> >> /Outlines << /First 5 0 R >>"
