@@ -73,7 +73,7 @@ func (w *worker) readBatch(ctx context.Context) bool {
 		}
 		objects := w.doc.pages[i]
 		over := readAnnotations(objects.Value, w.doc.form)
-		batch = append(batch, drawnPage{w.content.Read(objects, w.doc.tags[objects.Number], over.appearances), i, over})
+		batch = append(batch, drawnPage{w.content.Read(ctx, objects, w.doc.tags[objects.Number], over.appearances), i, over})
 	}
 	w.content.Finish(ctx)
 	for _, drawn := range batch {

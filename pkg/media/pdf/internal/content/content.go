@@ -21,7 +21,7 @@ import (
 const (
 	maxBytes     = 64 << 20
 	maxGlyphs    = 500_000
-	maxFormDepth = 8
+	maxFormDepth = 32
 	// maxItems bounds the rules, the shapes, the pictures and the labels. A page
 	// with more is a map or a plan.
 	maxItems = 20_000
@@ -59,6 +59,7 @@ type Reader struct {
 	page           Page
 	tags           map[int]*layout.Tag
 	budget, glyphs int
+	deadline       <-chan struct{}
 	forms          []int
 	inAnnotation   bool
 	path           path
@@ -77,9 +78,9 @@ func (r *Reader) Reset(file *object.File) {
 }
 
 // Read adds a page to the batch. tags are those of its marked content.
-func (r *Reader) Read(page object.Page, tags map[int]*layout.Tag, over []Appearance) Page {
+func (r *Reader) Read(ctx context.Context, page object.Page, tags map[int]*layout.Tag, over []Appearance) Page {
 	r.page, r.tags, r.budget, r.glyphs, r.content = Page{}, tags, maxBytes, 0, r.content[:0]
-	r.forms, r.inAnnotation, r.path = r.forms[:0], false, path{r.path.parts[:0], r.path.straight[:0]}
+	r.deadline, r.forms, r.inAnnotation, r.path = ctx.Done(), r.forms[:0], false, path{r.path.parts[:0], r.path.straight[:0]}
 	first, contents := len(r.shows), page.Key("Contents")
 	r.page.Odd = !contents.Exists() && page.Mentions("/Contents")
 	for stream := range contents.Items() {
@@ -92,6 +93,12 @@ func (r *Reader) Read(page object.Page, tags map[int]*layout.Tag, over []Appeara
 	// Some programs write wrong checksums, so one alone shows no damage.
 	r.page.Damaged = r.page.Damaged || r.page.hasWrongChecksum && r.page.Odd
 	r.page.shows = r.shows[first:]
+	// Pages could otherwise leave the largest buffer behind at every depth.
+	for i := range r.unpacked {
+		if r.unpacked[i].Cap() > maxBytes/maxFormDepth {
+			r.unpacked[i] = bytes.Buffer{}
+		}
+	}
 	r.items += r.glyphs + len(r.page.Rules) + len(r.page.Shapes) + len(r.page.Pictures) + len(r.page.Labels)
 	return r.page
 }
@@ -108,9 +115,15 @@ func (r *Reader) Finish(ctx context.Context) {
 	r.shows, r.steps, r.items = r.shows[:0], r.steps[:0], 0
 }
 
-// spend reports whether the page may take so many more bytes.
+// spend reports whether the page may take so many more bytes, and has time left.
+// Each operator that looks into another object asks, as that may be slow.
 func (r *Reader) spend(bytes int) bool {
-	r.budget -= bytes
+	select {
+	case <-r.deadline:
+		r.budget = -1
+	default:
+		r.budget -= bytes
+	}
 	r.page.OverLimit = r.page.OverLimit || r.budget < 0
 	return r.budget >= 0
 }
@@ -156,6 +169,9 @@ func (o operands) at(i int) object.Token {
 	return o[i]
 }
 
+// last leaves out operands that no operator has used, as viewers do.
+func (o operands) last(n int) operands { return o[max(len(o)-n, 0):] }
+
 func (o operands) float(i int) float64 { return o.at(i).Float() }
 
 func (o operands) matrix() matrix {
@@ -185,12 +201,15 @@ func (r *Reader) run(data []byte, resources object.Value, s state) {
 	xobjects, args := r.entries(named["XObject"]), make(operands, 0, mostOperands)
 	for token, rest := object.Cut(data); len(token) > 0; token, rest = object.Cut(rest) {
 		if !token.IsKeyword() {
-			args = append(args[:min(len(args), mostOperands-1)], token)
+			if len(args) == mostOperands {
+				args = slices.Delete(args, 0, 1)
+			}
+			args = append(args, token)
 			continue
 		}
 		switch string(token) {
 		case "q":
-			saved = append(saved[:min(len(saved), mostSaved)], s)
+			saved = append(saved[max(len(saved)-mostSaved, 0):], s)
 		case "Q":
 			if n := len(saved) - 1; n >= 0 {
 				saved[n].mark = s.mark
@@ -211,10 +230,11 @@ func (r *Reader) run(data []byte, resources object.Value, s state) {
 		case "S", "s", "f", "F", "f*", "B", "B*", "b", "b*", "n":
 			r.paint(token[0], &s)
 		case "Do":
-			r.draw(xobjects[args.at(0).Name()], resources, s)
+			r.draw(xobjects[args.last(1).at(0).Name()], resources, s)
 		case "BI":
 			var image object.Value
 			image, rest = r.file.CutInlineImage(rest)
+			r.page.Odd = r.page.Odd || rest == nil
 			r.page.HasInlineJPEG = r.page.HasInlineJPEG || image.Codec() != ""
 			r.addImage(&s)
 		default:
@@ -242,6 +262,9 @@ func (r *Reader) entries(resources object.Value) map[string]object.Value {
 }
 
 func (r *Reader) draw(xobject, resources object.Value, s state) {
+	if !r.spend(0) {
+		return
+	}
 	switch xobject.Key("Subtype").Name() {
 	case "":
 		r.page.Odd = true

@@ -86,13 +86,15 @@ func (all *Glyphs) place(s *show) {
 			continue
 		}
 		advance := g.Advance * s.size * stretch
-		if g.Text != "" || isReplaced {
+		if g.Text != "" && !s.onlyKerns(g) || isReplaced {
 			at := m.point(all.penX+g.X*s.size, all.penY+g.Y*s.size+s.rise)
 			placed := layout.Glyph{Text: g.Text, X: at.MinX, Y: at.MinY, DX: alongX, DY: alongY, Width: advance * along, Size: size}
 			if advance < 0 {
 				placed.DX, placed.DY, placed.Width = -alongX, -alongY, -placed.Width
 			}
-			all.All = append(all.All, placed)
+			if isReplaced || !all.padsLigature(&placed) {
+				all.All = append(all.All, placed)
+			}
 		}
 		if *pen += advance + s.letterSpacing*stretch; g.IsSpace {
 			*pen += s.wordSpacing * stretch
@@ -101,6 +103,26 @@ func (all *Glyphs) place(s *show) {
 			all.count(g, m[5]*alongX-m[4]*alongY)
 		}
 	}
+}
+
+// onlyKerns reports whether a glyph is a space that the spacing of letters and
+// words takes nearly all the width from. Acrobat Distiller kerns with such spaces,
+// inside words.
+func (s *style) onlyKerns(g *font.Glyph) bool {
+	return g.IsSpace && g.Text == " " && !s.font.Vertical && g.Advance+(2*s.letterSpacing+s.wordSpacing)/s.size < g.Advance/4
+}
+
+// padsLigature reports whether a glyph is a space that is drawn over the ligature
+// before it. InDesign gives a ligature such a space for its second letter.
+func (all *Glyphs) padsLigature(g *layout.Glyph) bool {
+	if g.Text != " " || len(all.All) == 0 {
+		return false
+	}
+	switch last := &all.All[len(all.All)-1]; last.Text {
+	case "ff", "fi", "fl", "ffi", "ffl", "ﬀ", "ﬁ", "ﬂ", "ﬃ", "ﬄ":
+		return math.Hypot(g.X-last.X, g.Y-last.Y)+g.Width/2 < last.Width
+	}
+	return false
 }
 
 func (all *Glyphs) count(g *font.Glyph, baseline float64) {

@@ -36,43 +36,44 @@ func (m mark) description() string {
 }
 
 func (r *Reader) runText(operator object.Token, args operands, t *text, s *state) {
+	one, two := args.last(1), args.last(2)
 	switch string(operator) {
 	case "BT":
 		t.line, t.moved = identity, true
 	case "Tm":
 		t.line, t.moved = args.matrix(), true
 	case "TD":
-		s.leading = -args.float(1)
+		s.leading = -two.float(1)
 		fallthrough
 	case "Td":
-		t.move(args.float(0), args.float(1))
+		t.move(two.float(0), two.float(1))
 	case "TL":
-		s.leading = args.float(0)
+		s.leading = one.float(0)
 	case "T*":
 		t.move(0, -s.leading)
 	case "Tc":
-		s.letterSpacing = args.float(0)
+		s.letterSpacing = one.float(0)
 	case "Tw":
-		s.wordSpacing = args.float(0)
+		s.wordSpacing = one.float(0)
 	case "Tz":
-		s.stretch = args.float(0) / 100
+		s.stretch = one.float(0) / 100
 	case "Ts":
-		s.rise = args.float(0)
+		s.rise = one.float(0)
 	case "Tf":
-		s.font, s.size = r.fonts.Font(t.fonts[args.at(0).Name()]), args.float(1)
+		s.font, s.size = r.fonts.Font(t.fonts[two.at(0).Name()]), two.float(1)
 		if s.font == nil && r.inAnnotation {
 			s.font = r.fonts.Helvetica()
 		}
 	case `"`:
-		s.wordSpacing, s.letterSpacing = args.float(0), args.float(1)
+		s.wordSpacing, s.letterSpacing = args.last(3).float(0), two.float(0)
 		fallthrough
 	case "'":
 		t.move(0, -s.leading)
 		fallthrough
 	case "Tj", "TJ":
-		r.show(args.at(len(args)-1), t, s)
+		r.show(one.at(0), t, s)
 	case "BMC", "BDC":
-		r.openMark(args.at(1), t, s)
+		r.openMark(two.at(1), t, s)
 	case "EMC":
 		if n := len(t.marks) - 1; n >= 0 {
 			s.mark, t.marks = t.marks[n], t.marks[:n]
@@ -91,7 +92,10 @@ func (t *text) move(x, y float64) {
 
 func (r *Reader) openMark(operand object.Token, t *text, s *state) {
 	const mostMarks = 256
-	t.marks = append(t.marks[:min(len(t.marks), mostMarks)], s.mark)
+	t.marks = append(t.marks[max(len(t.marks)-mostMarks, 0):], s.mark)
+	if !r.spend(0) {
+		return
+	}
 	properties := r.file.Resolve(operand)
 	if !properties.IsDictionary() {
 		properties = t.properties[operand.Name()]
@@ -106,7 +110,7 @@ func (r *Reader) openMark(operand object.Token, t *text, s *state) {
 		return
 	}
 	if actual := properties.Key("ActualText"); actual.Exists() && r.spend(len(actual.Token)) {
-		s.replacement = new(actual.Text())
+		s.replacement, r.items = new(actual.Text()), r.items+len(actual.Token)
 		r.addShow(nil, t, s) // it has a place even if it replaces no glyph
 	}
 }

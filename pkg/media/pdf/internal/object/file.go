@@ -229,18 +229,24 @@ func (p *parser) unpack(stream Value, inUse bool) {
 	data, _ := stream.Decode(p.unpackable) // what was read before a fault will do
 	p.unpackable -= len(data)
 	first := min(max(stream.Key("First").Int(), 0), len(data))
-	index, bodies := bytes.Fields(data[:min(first, 1<<20)]), data[first:]
-	for i, end := 0, 0; i+1 < len(index); i += 2 {
-		number, start := Token(index[i]).Int(), Token(index[i+1]).Int()
-		if p.packed++; start < end || start >= len(bodies) || p.packed > mostObjects(p.data) {
-			return
+	head, bodies := data[:first], data[first:]
+	next := func() (number, start int) {
+		var n, offset Token
+		n, head = Cut(head)
+		if offset, head = Cut(head); !offset.isDigits() {
+			return 0, len(bodies)
 		}
-		if end = len(bodies); i+3 < len(index) {
-			end = min(max(Token(index[i+3]).Int(), start), end)
+		return n.Int(), min(offset.Int(), len(bodies))
+	}
+	for number, start := next(); start < len(bodies) && p.packed < mostObjects(p.data); p.packed++ {
+		following, end := next()
+		if end < start {
+			return
 		}
 		if token, _ := cutValue(bodies[start:end]); number > 0 && len(token) > 0 {
 			p.keep(Value{Token: token, Number: number, file: p.File}, inUse && p.index.names(number, place{stream: stream.Number}))
 		}
+		number, start = following, end
 	}
 }
 

@@ -147,7 +147,7 @@ func expandRuns(runs []byte, limit int) (data []byte) {
 }
 
 // CutInlineImage reads the image that follows a "BI" in a page's content, as a
-// stream, and returns what comes after its "EI".
+// stream, and returns what comes after its "EI", or nil if it has none.
 func (f *File) CutInlineImage(content []byte) (image Value, rest []byte) {
 	token, data := Cut(content)
 	for len(token) > 0 && string(token) != "ID" {
@@ -170,9 +170,12 @@ func (f *File) CutInlineImage(content []byte) (image Value, rest []byte) {
 }
 
 // endsImage tells the keyword "EI" from those letters in an image's data: it
-// stands alone, and text follows it.
+// stands alone and text follows it, or the "Q" that usually comes next follows it.
 func endsImage(data []byte, at int) bool {
 	after := data[at+len("EI") : min(at+12, len(data))]
+	if next, _ := Cut(after); string(next) == "Q" && classes[after[0]] == space {
+		return true
+	}
 	return (at == 0 || classes[data[at-1]] != regular) && (len(after) == 0 || classes[after[0]] == space) &&
 		!slices.ContainsFunc(after, func(c byte) bool { return c > '~' || c < '\t' })
 }
