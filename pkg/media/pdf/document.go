@@ -14,8 +14,8 @@ type document struct {
 	*object.File
 	// pages may be fewer than the file has, if it is damaged.
 	pages []object.Page
-	// misleads says that the file's index leads to other objects than a walk
-	// through it finds, so that the original has not been searched whole.
+	// misleads says that another parser finds other pages in the file than ours
+	// does, so that the original may not have been searched whole.
 	misleads bool
 	form     form
 	tags     content.Tags

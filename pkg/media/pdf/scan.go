@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"regexp"
-	"strconv"
-	"sync"
 
 	library "github.com/giraffesyo/pdf"
 
@@ -18,10 +15,12 @@ import (
 
 // scan finds what would make a provider refuse the file as it is.
 func scan(data []byte, objects *object.File) media.Facts {
+	const reach = 1024 // how far from the end other parsers look for the index
 	header := max(bytes.Index(data, []byte("%PDF-")), 0)
+	_, end, _ := bytes.CutLast(data[max(len(data)-reach, 0):], []byte("startxref"))
 	return media.Facts{
 		Encrypted: objects.IsEncrypted(),
-		Malformed: header > 0 || !pointsToIndex(data),
+		Malformed: header > 0 || !objects.HasIndex || !bytes.Contains(end, []byte("%%EOF")),
 		CMYK:      hasCMYK(objects),
 	}
 }
@@ -45,17 +44,6 @@ func countPages(data []byte) (pages int, repaired bool, err error) {
 	return doc.PageCount, len(doc.Warnings) > 0, nil
 }
 
-// pointsToIndex reports whether the end of the file leads to a cross-reference section.
-func pointsToIndex(data []byte) bool {
-	const reach = 1024 // how far from the end other parsers look
-	pointers := patterns().startxref.FindAllSubmatch(data[max(len(data)-reach, 0):], -1)
-	if len(pointers) == 0 {
-		return false
-	}
-	offset, err := strconv.Atoi(string(pointers[len(pointers)-1][1]))
-	return err == nil && offset < len(data) && patterns().section.Match(data[offset:min(offset+64, len(data))])
-}
-
 // isCutShort reports whether the file ends in the middle of its objects. Readers would
 // rebuild such a file, and show the pages that are gone as blank.
 func isCutShort(data []byte) bool {
@@ -73,9 +61,3 @@ func hasCMYK(objects *object.File) bool {
 	}
 	return false
 }
-
-var patterns = sync.OnceValue(func() (p struct{ startxref, section *regexp.Regexp }) {
-	p.startxref = regexp.MustCompile(`startxref\s+(\d+)\s+%%EOF`)
-	p.section = regexp.MustCompile(`^\s*(xref|\d+\s+\d+\s+obj)`)
-	return p
-})

@@ -24,6 +24,8 @@ func mostObjects(file []byte) int { return min(len(file), 2_000_000) }
 type File struct {
 	// Trailer names the file's catalogue, and its encryption.
 	Trailer Value
+	// HasIndex is false if the file's index is broken.
+	HasIndex bool
 
 	data    []byte
 	objects map[int]Value
@@ -62,7 +64,7 @@ func parse(data []byte, d *decrypter) *File {
 		}
 	}
 	if p.readTrailers(data[p.at:]); p.index.trailer != nil {
-		p.Trailer = Value{Token: p.index.trailer, file: p.File}
+		p.Trailer, p.HasIndex = Value{Token: p.index.trailer, file: p.File}, true
 	}
 	p.numbers = slices.Sorted(maps.Keys(p.objects))
 	return p.File
