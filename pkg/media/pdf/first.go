@@ -97,6 +97,10 @@ func (w *worker) layOut(drawn drawnPage) page {
 	body, inBody, size := drawn.Paper.Inset(marginShare), false, 0
 	for _, g := range over.values.draw(onPaper(w.glyphs.All, drawn.Paper)) {
 		inBody, size = inBody || body.Contains(g.X, g.Y) && g.Text != " ", size+len(g.Text)
+		if size > maxPageBytes { // a font may map one glyph to a long text
+			drawn.OverLimit = true
+			break
+		}
 		w.sheet.Add(g)
 	}
 	result := page{

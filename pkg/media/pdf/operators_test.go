@@ -80,3 +80,11 @@ func TestReplacementsFillABatch(t *testing.T) {
 		t.Error("a batch may keep any amount of replacement text")
 	}
 }
+
+func TestGlyphsOfLongTextAreBounded(t *testing.T) {
+	f := pagesOf("BT /Extra 0.01 Tf 72 700 Td ("+strings.Repeat("a", maxPageBytes/250)+") Tj ET").with("", "",
+		"<< /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 5 0 R >>", pdftest.ToUnicodeCMap("1 beginbfchar <61> <"+strings.Repeat("0062", 256)+"> endbfchar"))
+	if got := firstReading(t, f)[0]; got.state != overLimit || len(got.text) > maxPageBytes {
+		t.Errorf("got %d bytes in state %d", len(got.text), got.state)
+	}
+}

@@ -22,9 +22,10 @@ import (
 	"github.com/attache/attache/pkg/media/pdf/internal/pdfium"
 )
 
-// Limits on reading. Pages beyond the last two are marked as unread.
+// Limits on reading. Text beyond the limits on bytes is marked as missing.
 const (
 	maxPages     = 50_000
+	maxPageBytes = 4 << 20
 	maxTextBytes = 64 << 20
 )
 

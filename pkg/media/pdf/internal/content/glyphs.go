@@ -92,7 +92,7 @@ func (all *Glyphs) place(s *show) {
 			if advance < 0 {
 				placed.DX, placed.DY, placed.Width = -alongX, -alongY, -placed.Width
 			}
-			if isReplaced || !all.padsLigature(&placed) {
+			if isReplaced || g.Text != " " || !all.padsLigature(&placed) {
 				all.All = append(all.All, placed)
 			}
 		}
@@ -112,10 +112,10 @@ func (s *style) onlyKerns(g *font.Glyph) bool {
 	return g.IsSpace && g.Text == " " && !s.font.Vertical && g.Advance+(2*s.letterSpacing+s.wordSpacing)/s.size < g.Advance/4
 }
 
-// padsLigature reports whether a glyph is a space that is drawn over the ligature
-// before it. InDesign gives a ligature such a space for its second letter.
+// padsLigature reports whether a space is drawn over the ligature before it.
+// InDesign gives a ligature such a space for its second letter.
 func (all *Glyphs) padsLigature(g *layout.Glyph) bool {
-	if g.Text != " " || len(all.All) == 0 {
+	if len(all.All) == 0 {
 		return false
 	}
 	switch last := &all.All[len(all.All)-1]; last.Text {
