@@ -100,7 +100,8 @@ func checkSoundFile(t *testing.T, file string, data []byte, facts media.Facts) {
 	if facts.Encrypted != strings.Contains(file, "ownerpw") {
 		t.Errorf("Encrypted is %v", facts.Encrypted)
 	}
-	if facts.Malformed != (strings.Contains(file, "junk") || strings.Contains(file, "offset")) {
+	// Most of the index of no-text-odd-metadata.pdf is overwritten with zeros.
+	if facts.Malformed != (strings.Contains(file, "junk") || strings.Contains(file, "offset") || strings.Contains(file, "odd-metadata")) {
 		t.Errorf("Malformed is %v", facts.Malformed)
 	}
 	// One file is blank, and one lacks its Japanese font.

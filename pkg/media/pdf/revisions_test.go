@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"bytes"
+	"compress/zlib"
 	"errors"
 	"fmt"
 	"slices"
@@ -131,6 +132,10 @@ func TestTextIsThatOfTheLastSave(t *testing.T) {
 		"junk before the header": {func(s *saves, _ []int) {
 			s.table(freed(comment), "")
 			s.data = slices.Concat([]byte("HTTP/1.1 200 OK\r\n\r\n"), s.data)
+		}, uncommented},
+		"a stream with no checksum, as Acrobat Reader saves": {func(s *saves, _ []int) {
+			rows := packed(zlib.NewWriter, "\x00\x00")
+			s.end(s.add(19, pdftest.Stream("/Type /XRef /Size 20 /Root 1 0 R /W [1 1 0] /Index [5 1] /Filter /FlateDecode "+s.previous, rows[:len(rows)-4])))
 		}, uncommented},
 		"one wrong offset": {func(s *saves, _ []int) { s.table(freed(comment)+inUse(keptStream, 3), "") }, uncommented},
 		"a section that leads to itself": {func(s *saves, _ []int) {
