@@ -7,18 +7,27 @@ import (
 	"github.com/attache/attache/pkg/media/excerpt/internal/fold"
 )
 
-// runningLines returns the headers and footers of the pages that a rendition asks
-// for, if they stand before the span that it selects. A find gets only those
-// that match.
-func (d document) runningLines(s span, r media.Rendition) (lines []byte) {
+// runningSpans finds the headers and footers of the pages that a rendition asks
+// for, if they stand before the span that it selects.
+func (d document) runningSpans(s span, r media.Rendition) (found []span) {
 	if r.Pages == (media.Range{}) {
 		return nil
 	}
-	pages, phrase := d.pagesOf(s.lines), fold.NewPhrase(r.Find)
+	pages, start, number := d.pagesOf(s.lines), 0, d.all.lines.First
 	for line := range bytes.Lines(d.text[:lineStart(d.text, s.start)]) {
-		if !media.RunsOver(line, pages) {
-			continue
+		if media.RunsOver(line, pages) {
+			found = append(found, span{start, start + len(line), media.Range{First: number, Last: number}})
 		}
+		start, number = start+len(line), number+1
+	}
+	return found
+}
+
+// runningLines is the text of runningSpans. A find gets only the lines that match.
+func (d document) runningLines(s span, r media.Rendition) (lines []byte) {
+	phrase := fold.NewPhrase(r.Find)
+	for _, running := range d.runningSpans(s, r) {
+		line := d.text[running.start:running.end]
 		isWanted := r.Find == ""
 		for range phrase.Matches(line) {
 			isWanted = true

@@ -26,4 +26,10 @@ func TestPagesComeWithTheirHeadersAndFooters(t *testing.T) {
 			t.Errorf("page %d, find %q: got %q as %+v, and error %v", c.page, c.find, data, p, err)
 		}
 	}
+	for page, want := range map[int]int{1: 1, 2: 0, 3: 1, 4: 0} {
+		got, err := Search([]byte(text), true, media.Rendition{Pages: between(page, page), Search: "draft"})
+		if err != nil || len(got.Hits) != want || want > 0 && !strings.Contains(got.Hits[0].Snippets[0].Text, strings.TrimSpace(footer)) {
+			t.Errorf("a search of page %d gave %+v and error %v", page, got.Hits, err)
+		}
+	}
 }

@@ -46,7 +46,10 @@ func Search(text []byte, paged bool, r media.Rendition) (media.Ranking, error) {
 		if err != nil {
 			return media.Ranking{}, err
 		}
-		add(&member{document: d}, selected)
+		m := &member{document: d}
+		for _, s := range append(d.runningSpans(selected, r), selected) {
+			add(m, s)
+		}
 	}
 	return search.Best(mostHits, func(p place) media.Hit {
 		section := p.in.sectionAt(p.lines.First)
