@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,7 +48,7 @@ func sumOf(p Picture) string {
 }
 
 // One machine takes every stream, so nothing may carry over from one to the next.
-func TestEverySampleIsThatOfAnUnchangedDecoder(t *testing.T) {
+func TestEverySampleIsThatOfANativeDecoder(t *testing.T) {
 	var m Machine
 	defer m.Close()
 	for _, f := range fixtures(t) {
@@ -97,10 +98,10 @@ func TestDamageInsideHEVCAndAV1IsNearlyAlwaysRefused(t *testing.T) {
 	}
 }
 
-func TestAStreamMustBeOfTheSizeThatItsFileGives(t *testing.T) {
+func TestHEVCAndVP8MustBeOfTheSizeThatTheirFileGives(t *testing.T) {
 	var m Machine
 	defer m.Close()
-	for _, f := range fixtures(t) {
+	for _, f := range slices.DeleteFunc(fixtures(t), func(f fixture) bool { return f.Codec == AV1 }) {
 		for size, sound := range map[image.Point]bool{{199, 135}: true, {201, 136}: false, {200, 8}: false} {
 			f.Size = size
 			if p, err := m.Decode(f.Stream); (err == nil) != sound || sound && p.Size != size {
@@ -110,15 +111,62 @@ func TestAStreamMustBeOfTheSizeThatItsFileGives(t *testing.T) {
 	}
 }
 
-// An unchanged dav1d stops at 8192 by 8192 pixels on a 32-bit machine.
-func TestAV1OfOver67MegapixelsIsDecoded(t *testing.T) {
-	data, err := os.ReadFile("testdata/huge.obu")
-	if err != nil {
-		t.Fatal(err)
+// meanColours gives the mean red, green and blue of each of 2 by 2 parts.
+func meanColours(p Picture) (means [2][2][3]float64) {
+	row, _ := p.RGBA()
+	for y := range p.Size.Y {
+		for i, level := range row(y) {
+			if x, channel := i/4, i%4; channel < 3 {
+				means[2*y/p.Size.Y][2*x/p.Size.X][channel] += 4 * float64(level) / area(p.Size)
+			}
+		}
 	}
+	return means
+}
+
+func TestAV1IsScaledToTheSizeThatItsFileGives(t *testing.T) {
 	var m Machine
 	defer m.Close()
-	if _, err := m.Decode(Stream{Codec: AV1, Data: data, Size: image.Pt(8400, 8192), Unfiltered: true}); err != nil {
-		t.Error(err)
+	for _, f := range slices.DeleteFunc(fixtures(t), func(f fixture) bool { return f.Codec != AV1 }) {
+		coded, err := m.Decode(f.Stream)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := meanColours(coded)
+		for _, f.Size = range []image.Point{{400, 272}, {100, 68}, {202, 500}} {
+			p, err := m.Decode(f.Stream)
+			if err != nil || p.Size != f.Size {
+				t.Fatalf("%s as %v: got %v, %v", f.name, f.Size, p.Size, err)
+			}
+			got := meanColours(p)
+			for i := range 12 {
+				if math.Abs(got[i/6][i/3%2][i%3]-want[i/6][i/3%2][i%3]) > 3 {
+					t.Fatalf("%s as %v: its quarters are %.0f, not %.0f", f.name, f.Size, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAV1PastALimitIsRefusedWithTheCause(t *testing.T) {
+	var m Machine
+	defer m.Close()
+	for _, c := range []struct {
+		name  string
+		size  image.Point
+		cause string
+	}{
+		{"huge.obu", image.Pt(8400, 8192), "not tiled is 67 million"},
+		{"huge.obu", image.Pt(200, 136), "much larger than its declared size"},
+		{"fine.obu", image.Pt(8, 1000), "much larger than its declared size"},
+		{"fine.obu", image.Pt(1<<20, 8), "differs from the size in its header"},
+	} {
+		data, err := os.ReadFile(filepath.Join("testdata", c.name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := m.Decode(Stream{Codec: AV1, Data: data, Size: c.size}); err == nil || !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("%s as %v: got %v", c.name, c.size, err)
+		}
 	}
 }

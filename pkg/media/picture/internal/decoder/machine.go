@@ -12,6 +12,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/attache/attache/pkg/media"
+	"github.com/attache/attache/pkg/media/picture/internal/refuse"
 )
 
 // Stream is one compressed picture.
@@ -40,26 +41,77 @@ type Machine struct {
 func Machines(size image.Point) []Machine {
 	// Three planes of two bytes, again for film grain, and the decoder's notes on each block.
 	const bytesPerPixel = 16
-	fit := int(maxMemory / bytesPerPixel / (float64(size.X) * float64(size.Y)))
+	fit := int(maxMemory / bytesPerPixel / area(size))
 	return make([]Machine, max(1, min(runtime.GOMAXPROCS(0), fit)))
 }
 
-// mostPadding is how much wider and taller than its Size a picture may be.
-const mostPadding = 128
+const (
+	// mostPadding is how much wider and taller than its Size a picture may be.
+	mostPadding = 128
+	// maxAV1Pixels is dav1d's limit on a 32-bit machine, which WebAssembly is.
+	maxAV1Pixels = 8192 * 8192
+	// maxAV1Side is the format's own limit.
+	maxAV1Side = 1 << 16
+)
 
 var (
 	errInvalid   = errors.New("its compressed data is invalid")
 	errWrongSize = errors.New("its size differs from the size in its header")
 )
 
-// Decode returns the stream's picture, cut to the stream's Size. The picture is
-// in the machine's memory, and is valid until the next Decode or Close.
+func frameTooLarge() error {
+	return refuse.Rare("AVIF", "a frame that is much larger than its declared size")
+}
+
+// Decode returns the stream's picture at the stream's Size. An AV1 picture is
+// scaled to that size, as libavif does, and any other is cut to it. The picture
+// is valid until the next Decode or Close.
 func (m *Machine) Decode(s Stream) (Picture, error) {
+	if s.Codec == AV1 {
+		return m.decodeScaled(s)
+	}
+	// HEVC may code more padding, which its decoder removes.
+	p, err := m.decode(s, s.Size.Add(image.Pt(2*mostPadding, 2*mostPadding)))
+	if err != nil {
+		return Picture{}, err
+	}
+	if !p.Size.Sub(s.Size).In(image.Rect(0, 0, mostPadding, mostPadding)) {
+		return Picture{}, errWrongSize
+	}
+	p.Size = s.Size
+	return p, nil
+}
+
+func (m *Machine) decodeScaled(s Stream) (Picture, error) {
+	if area(s.Size) > maxAV1Pixels {
+		return Picture{}, media.Refuse(media.TooManyPixels,
+			"the image is %d by %d pixels, and the limit for an AVIF that is not tiled is 67 million; save it smaller, or as a JPEG", s.Size.X, s.Size.Y)
+	}
+	if max(s.Size.X, s.Size.Y) > maxAV1Side {
+		return Picture{}, errWrongSize
+	}
+	// The limits on work go by the declared size, so a frame must stay near it.
+	largest := s.Size.Mul(2).Add(image.Pt(mostPadding, mostPadding))
+	p, err := m.decode(s, largest)
+	switch {
+	case err != nil || p.Size == s.Size:
+		return p, err
+	case p.Size.X > largest.X || p.Size.Y > largest.Y:
+		return Picture{}, frameTooLarge()
+	}
+	return p.scaled(s.Size), nil
+}
+
+// area is a float so that it cannot overflow, whatever size a header claims.
+func area(size image.Point) float64 { return float64(size.X) * float64(size.Y) }
+
+// decode returns the picture as it was coded, in the machine's memory. It may
+// refuse a picture of more pixels than the largest size has.
+func (m *Machine) decode(s Stream, largest image.Point) (Picture, error) {
 	if err := m.load(s.Codec); err != nil {
 		return Picture{}, err
 	}
-	// HEVC may code more padding, which its decoder removes.
-	maxPixels := min(float64(s.Size.X+2*mostPadding)*float64(s.Size.Y+2*mostPadding), math.MaxInt32)
+	maxPixels := min(area(largest), math.MaxInt32)
 	var filter, result uint64
 	if !s.Unfiltered {
 		filter = 1
@@ -71,15 +123,15 @@ func (m *Machine) Decode(s Stream) (Picture, error) {
 	if m.memory.exhausted {
 		return Picture{}, media.Refuse(media.TooManyPixels, "the image has too many pixels to decode in one piece; save it smaller, or as a JPEG")
 	}
-	p, ok := readPicture(m.memory.bytes, result)
-	if !ok {
+	c := readReport(m.memory.bytes, result)
+	if c.TooLarge != 0 {
+		return Picture{}, frameTooLarge()
+	}
+	p, ok := c.picture(m.memory.bytes)
+	if !ok || s.Codec == HEVC && !c.Progress.isWhole(m.memory.bytes) {
 		m.Close() // A library that trapped may have been left in any state.
 		return Picture{}, errInvalid
 	}
-	if !p.Size.Sub(s.Size).In(image.Rect(0, 0, mostPadding, mostPadding)) {
-		return Picture{}, errWrongSize
-	}
-	p.Size = s.Size
 	return p, nil
 }
 

@@ -53,19 +53,24 @@ type Picture struct {
 	Strides [3]int
 }
 
-// readPicture reads the struct of lib/picture.h. A damaged stream could have
+// report is the struct picture of lib/picture.h. A damaged stream could have
 // made the library write anything there, so every field is checked.
-func readPicture(memory []byte, address uint64) (p Picture, ok bool) {
-	var c struct {
-		Width, Height, Depth, Chroma, Matrix, FullRange uint32
-		Planes, Strides                                 [3]uint32
+type report struct {
+	Width, Height, Depth, Chroma, Matrix, FullRange uint32
+	Planes, Strides                                 [3]uint32
+	Progress                                        progress
+	TooLarge                                        uint32
+}
+
+// readReport returns a report of no picture if the address is not valid.
+func readReport(memory []byte, address uint64) (c report) {
+	if address != 0 && address < uint64(len(memory)) {
+		_, _ = binary.Decode(memory[address:], binary.LittleEndian, &c) // It sets nothing if it fails.
 	}
-	if address == 0 || address > uint64(len(memory)) {
-		return p, false
-	}
-	if _, err := binary.Decode(memory[address:], binary.LittleEndian, &c); err != nil {
-		return p, false
-	}
+	return c
+}
+
+func (c report) picture(memory []byte) (p Picture, ok bool) {
 	p.Size = image.Pt(int(c.Width), int(c.Height))
 	p.Format = Format{int(c.Depth), Chroma(c.Chroma), colour.Coding{Matrix: int(c.Matrix), FullRange: c.FullRange != 0}}
 	if !p.Size.In(image.Rect(1, 1, 1<<20, 1<<20)) || p.Depth < 8 || p.Depth > 16 || p.Chroma > Chroma444 || c.Strides[1] != c.Strides[2] {

@@ -9,7 +9,7 @@ static void keep(const uint8_t *data, void *cookie) {}
 const struct picture *decode(const uint8_t *data, size_t size, int max_pixels, int filter) {
   static Dav1dContext *codec;
   static Dav1dPicture frame;
-  static struct picture picture;
+  static struct picture picture, too_large = {.too_large = 1};
 
   dav1d_picture_unref(&frame);
   dav1d_close(&codec);
@@ -24,7 +24,10 @@ const struct picture *decode(const uint8_t *data, size_t size, int max_pixels, i
 
   Dav1dData input;
   if (dav1d_open(&codec, &settings) < 0 || dav1d_data_wrap(&input, data, size, keep, NULL) < 0) return NULL;
-  if (dav1d_send_data(codec, &input) < 0 || dav1d_get_picture(codec, &frame) < 0) return NULL;
+  int status = dav1d_send_data(codec, &input);
+  if (status >= 0) status = dav1d_get_picture(codec, &frame);
+  if (status == DAV1D_ERR(ERANGE)) return &too_large;
+  if (status < 0) return NULL;
 
   picture = (struct picture){
       .width = frame.p.w,

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds the decoders from the source archives in a folder; see README.md.
+# Builds the decoders from the unmodified source archives in a folder; see README.md.
 set -eu
 
 usage="usage: build.sh ARCHIVES [hevc] [av1] [vp8]"
@@ -32,22 +32,17 @@ link() {
 }
 
 hevc() {
-	unpack ffmpeg_7.1.5.orig.tar.xz de668509caf9e35e3cd162473441fdb29538c6d96ed080292b3cf9e6fc5d558f
-	patch -s -p1 <"$lib/ffmpeg/changes.patch"
-	cp "$lib/ffmpeg/cabac_wasm.h" "$lib/ffmpeg/idct_simd.c" libavcodec/hevc/
+	unpack ffmpeg_9.0.2.orig.tar.xz 8c3850283eb25fa026482078a04051e0be17347b09ef81a0849bec15a96e002e
 	./configure --quiet --enable-cross-compile --target-os=none --arch=wasm32 --cc="$cc" --host-cc=clang-19 --nm=true --optflags="$flags" \
-		--disable-all --disable-autodetect --disable-asm --disable-pthreads --disable-debug --enable-avcodec --enable-decoder=hevc
-	# configure does not know what WebAssembly does quickly.
+		--disable-all --disable-autodetect --disable-pthreads --disable-debug --enable-avcodec --enable-decoder=hevc
+	# configure does not know what WebAssembly does quickly, so the headers that it wrote are corrected.
 	sed -i -E 's/(HAVE_FAST_(64BIT|CLZ|CMOV|UNALIGNED)) 0/\1 1/' config.h libavutil/avconfig.h
 	make -s AR=ar ARFLAGS=rcS RANLIB=true libavcodec/libavcodec.a libavutil/libavutil.a >/dev/null
 	link hevc -I. -Ilibavcodec -Icompat/stdbit -DHAVE_AV_CONFIG_H libavcodec/libavcodec.a libavutil/libavutil.a -lwasi-emulated-process-clocks
 }
 
 av1() {
-	unpack dav1d_1.5.1.orig.tar.xz 401813f1f89fa8fd4295805aa5284d9aed9bc7fc1fdbe554af4292f64cbabe21
-	patch -s -p1 <"$lib/dav1d/changes.patch"
-	# Every transform but the last, which is for lossless images, takes vectors.
-	sed -i -E '1,/^#if !\(HAVE_ASM/ { s/int32_t \*const/int4 *const/g; s/\bint (in[0-9]*|t[0-9]+a?)\b/int4 \1/; s/iclip\(/clip4(/ }' src/itx_1d.c
+	unpack dav1d_1.5.4.orig.tar.xz 686616b7c69eb88d44459391ab25cac13b6647a3b288835c5784e71c1514a5c5
 	for file in src/*.c; do
 		case $file in *_tmpl.c) depths="8 16" ;; *) depths=any ;; esac
 		for depth in $depths; do
@@ -58,12 +53,15 @@ av1() {
 }
 
 vp8() {
-	unpack libwebp_1.5.0.orig.tar.gz 7d6fab70cf844bf6769077bd5d7a74893f8ffd4dfb42861745750c63c2a5c92c
+	unpack libwebp_1.6.0.orig.tar.gz e4ab7009bf0629fd11982d4c2aa83964cf244cffba7347ecd39019a9e38c4564
 	ln -s /usr/include/simde .
-	$cc $flags -I. -I"$lib/libwebp" -DWEBP_USE_SSE2 -c src/dsp/dec.c src/dsp/dec_sse2.c
+	# Without loop strength reduction, wazero runs libwebp 3% faster.
+	tuning="-mllvm -disable-lsr"
+	# EMSCRIPTEN makes libwebp use its SSE2 code without asking the processor.
+	$cc $flags $tuning -I. -I"$lib/libwebp" -DEMSCRIPTEN -DWEBP_USE_SSE2 -c src/dsp/cpu.c src/dsp/dec.c src/dsp/dec_sse2.c
 	# wazero's bulk copies are quick for libwebp's long rows. They would slow HEVC's short ones.
-	link vp8 -mbulk-memory -I. ./*.o src/dec/*.c src/utils/*.c \
-		$(printf 'src/dsp/%s.c ' alpha_processing cpu dec_clip_tables filters lossless rescaler upsampling yuv)
+	link vp8 $tuning -mbulk-memory -I. ./*.o src/dec/*.c src/utils/*.c \
+		$(printf 'src/dsp/%s.c ' alpha_processing dec_clip_tables filters lossless rescaler upsampling yuv)
 }
 
 for name; do

@@ -6,14 +6,6 @@
 
 #include "picture.h"
 
-// FFmpeg does not report slices that are missing, or that end too soon.
-static int is_whole(const HEVCLayerContext *layer) {
-  for (int block = 0; block < layer->sps->ctb_size; block++) {
-    if (layer->tab_slice_address[block] < 0) return 0;
-  }
-  return 1;
-}
-
 const struct picture *decode(const uint8_t *data, size_t size, int max_pixels, int filter) {
   static AVCodecContext *codec;
   static AVPacket *packet;
@@ -27,6 +19,7 @@ const struct picture *decode(const uint8_t *data, size_t size, int max_pixels, i
     frame = av_frame_alloc();
     codec->err_recognition = AV_EF_EXPLODE;
     codec->flags |= AV_CODEC_FLAG_UNALIGNED; // Crop to the exact pixel.
+    codec->skip_frame = AVDISCARD_NONINTRA; // A still image refers to no other picture.
     if (avcodec_open2(codec, NULL, NULL) < 0) return NULL;
   }
   av_frame_unref(frame);
@@ -39,8 +32,8 @@ const struct picture *decode(const uint8_t *data, size_t size, int max_pixels, i
   memcpy(packet->data, data, size);
   if (avcodec_send_packet(codec, packet) < 0 || avcodec_send_packet(codec, NULL) < 0) return NULL;
   if (avcodec_receive_frame(codec, frame) < 0) return NULL;
-  if (!is_whole(((HEVCContext *)codec->priv_data)->layers)) return NULL;
 
+  const HEVCContext *state = codec->priv_data;
   const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
   picture = (struct picture){
       .width = frame->width,
@@ -51,6 +44,12 @@ const struct picture *decode(const uint8_t *data, size_t size, int max_pixels, i
       .full_range = frame->color_range == AVCOL_RANGE_JPEG,
       .planes = {frame->data[0], frame->data[1], frame->data[2]},
       .strides = {frame->linesize[0], frame->linesize[1], frame->linesize[2]},
+      .progress = {
+          .blocks = state->layers->sps->ctb_size,
+          .slices = state->layers->tab_slice_address,
+          .offset = state->local_ctx->cc.low >> (CABAC_BITS + 1),
+          .range = state->local_ctx->cc.range,
+      },
   };
   return &picture;
 }

@@ -1,32 +1,13 @@
 // VP8, by libwebp.
 
-#include <wasm_simd128.h>
-
-#include "src/dsp/dsp.h"
 #include "src/webp/decode.h"
 
 #include "picture.h"
-
-extern VP8CPUInfo VP8GetCPUInfo;
-
-static int has_sse2(CPUFeature feature) { return feature == kSSE2; }
-
-// add_flat adds a block that has only its first coefficient. libwebp has no SSE2 for this.
-static void add_flat(const int16_t *coefficients, uint8_t *block) {
-  const v128_t level = wasm_i16x8_splat((coefficients[0] + 4) >> 3);
-  for (int y = 3; y >= 0; y--) {
-    const v128_t row = wasm_i16x8_add(wasm_u16x8_load8x8(block + y * BPS), level);
-    wasm_v128_store32_lane(block + y * BPS, wasm_u8x16_narrow_i16x8(row, row), 0);
-  }
-}
 
 const struct picture *decode(const uint8_t *data, size_t size, int max_pixels, int filter) {
   static WebPDecoderConfig config;
   static struct picture picture;
 
-  VP8GetCPUInfo = has_sse2;
-  VP8DspInit();
-  VP8TransformDC = add_flat;
   WebPFreeDecBuffer(&config.output);
   if (!WebPInitDecoderConfig(&config)) return NULL;
   config.output.colorspace = MODE_YUV;
