@@ -12,7 +12,7 @@ go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end
 	done
 mkdir -p "$1/go"
 cat "$(go env GOROOT)/LICENSE" >"$1/go/LICENSE"
-# The image decoders come through no module. The LGPL asks for our changes too.
+# The image decoders come through no module. The LGPL asks for the files that build them too.
 cp -R pkg/media/picture/internal/decoder/lib "$1/decoders"
 rm "$1"/decoders/*.wasm.gz
 # PDFium's module leaves out the licences of what its WebAssembly holds.
