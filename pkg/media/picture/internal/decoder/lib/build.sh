@@ -45,8 +45,13 @@ av1() {
 	unpack dav1d_1.5.4.orig.tar.xz 686616b7c69eb88d44459391ab25cac13b6647a3b288835c5784e71c1514a5c5
 	for file in src/*.c; do
 		case $file in *_tmpl.c) depths="8 16" ;; *) depths=any ;; esac
+		# wazero runs the transforms and deblocking faster when they are inlined and left scalar.
+		case $file in
+		*/itx_1d.c | */loopfilter_tmpl.c) tuning="-Dnoinline=always_inline -fno-slp-vectorize -mllvm -disable-lsr" ;;
+		*) tuning= ;;
+		esac
 		for depth in $depths; do
-			$cc $flags -I"$lib/dav1d" -I. -Iinclude $([ "$depth" = any ] || echo "-DBITDEPTH=$depth") -c "$file" -o "$file.$depth.o"
+			$cc $flags $tuning -I"$lib/dav1d" -I. -Iinclude $([ "$depth" = any ] || echo "-DBITDEPTH=$depth") -c "$file" -o "$file.$depth.o"
 		done
 	done
 	link av1 -Iinclude src/*.o
@@ -55,7 +60,7 @@ av1() {
 vp8() {
 	unpack libwebp_1.6.0.orig.tar.gz e4ab7009bf0629fd11982d4c2aa83964cf244cffba7347ecd39019a9e38c4564
 	ln -s /usr/include/simde .
-	# Without loop strength reduction, wazero runs libwebp 3% faster.
+	# Without loop strength reduction, wazero runs libwebp a little faster.
 	tuning="-mllvm -disable-lsr"
 	# EMSCRIPTEN makes libwebp use its SSE2 code without asking the processor.
 	$cc $flags $tuning -I. -I"$lib/libwebp" -DEMSCRIPTEN -DWEBP_USE_SSE2 -c src/dsp/cpu.c src/dsp/dec.c src/dsp/dec_sse2.c
