@@ -15,10 +15,15 @@ const noSeparator = '\x1F'
 
 func readDelimited(text []byte) (*grid, error) {
 	separator := findSeparator(text)
-	g := &grid{rowWord: "line", room: mostCells, decimalComma: separator == ';'}
+	g := &grid{rowWord: "line", room: mostCells, decimalComma: separator == ';', lineBreaks: map[int32]int32{}}
 	for line, record := range records(text, separator) {
 		if isMarkup(line, record) {
 			continue
+		}
+		for _, cell := range record {
+			if n := strings.Count(cell, "\n"); n > 0 {
+				g.lineBreaks[int32(line)] += int32(n)
+			}
 		}
 		if err := g.add(line, record); err != nil {
 			return nil, err

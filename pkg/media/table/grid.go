@@ -43,6 +43,8 @@ type grid struct {
 	// numbers has each row's place in the file, which counts in rowWord.
 	numbers []int32
 	rowWord string
+	// lineBreaks counts, by a row's number, the line breaks inside its cells in a CSV file.
+	lineBreaks map[int32]int32
 	// columnNumbers has each column's place in the file, if empty columns are left out.
 	columnNumbers []int32
 	// widths has the number of fields that each row was written with, if it was.
@@ -56,6 +58,11 @@ type grid struct {
 }
 
 func (g *grid) size() int { return len(g.columns) * len(g.numbers) }
+
+// gap counts the rows or lines of the file that lie between two rows.
+func (g *grid) gap(above, below int) int32 {
+	return g.numbers[below] - g.numbers[above] - 1 - g.lineBreaks[g.numbers[above]]
+}
 
 // add appends a row, unless it is empty. It changes record.
 func (g *grid) add(number int, record []string) error {

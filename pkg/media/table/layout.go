@@ -70,7 +70,7 @@ func (g *grid) findHeader() int32 {
 			}
 			continue
 		}
-		setApart := g.numbers[i]-g.numbers[i-1] > g.numbers[i+1]-g.numbers[i] || isDetail(sample[best])
+		setApart := g.gap(i-1, i) > g.gap(i, i+1) || isDetail(sample[best])
 		if fuller := filled[i] - filled[best]; fuller >= filled[best] || namesValues(sample[i], sample[i+1]) && (fuller > 0 || fuller == 0 && setApart) {
 			best = i
 		}
@@ -164,7 +164,7 @@ func (g *grid) withoutFooter(rows []int32) []int32 {
 		if countFilled(record) > 1 || isValue(firstFilled(record)) {
 			break
 		}
-		afterGap := g.numbers[rows[i]]-g.numbers[rows[i-1]] > 1
+		afterGap := g.gap(int(rows[i-1]), int(rows[i])) > 0
 		if countFilled(g.row(rows[0])) > 1 && (afterGap || g.widths != nil && g.widths[rows[i]] == 1) {
 			end = i
 		}

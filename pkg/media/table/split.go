@@ -64,7 +64,7 @@ func (g *grid) splitDown() []*grid {
 }
 
 // follows reports whether there is a row i, with no empty row above it.
-func (g *grid) follows(i int) bool { return i < len(g.numbers) && g.numbers[i] == g.numbers[i-1]+1 }
+func (g *grid) follows(i int) bool { return i < len(g.numbers) && g.gap(i-1, i) == 0 }
 
 // isWords reports whether a row could name several columns. Years name columns
 // too, if they count up.
@@ -181,7 +181,7 @@ func (g *grid) placeOf(column int) int32 {
 
 // part copies some rows and columns, without those that are empty there.
 func (g *grid) part(top, bottom, left, right int) *grid {
-	p := &grid{rowWord: g.rowWord, decimalComma: g.decimalComma, notes: slices.Clone(g.notes)}
+	p := &grid{rowWord: g.rowWord, lineBreaks: g.lineBreaks, decimalComma: g.decimalComma, notes: slices.Clone(g.notes)}
 	var rows []int
 	for i := top; i < bottom; i++ {
 		if slices.ContainsFunc(g.columns[left:right], func(c *cells) bool { return c.at(i) != "" }) {

@@ -54,6 +54,20 @@ func TestTablesOnOneSheetAreKeptApart(t *testing.T) {
 	}
 }
 
+func TestACellOfSeveralLinesIsNoGap(t *testing.T) {
+	const top = "item,note,price\ntea,a,1\njam,b,2\n"
+	for name, c := range map[string]struct{ text, want string }{
+		"before a word among numbers":  {top + "egg,\"c\nd\",3\nsaw,e,on request\naxe,f,5", "data[item note price]2-7"},
+		"with a line break at its end": {top + "egg,\"c\r\n\",3\nsaw,e,on request\naxe,f,5", "data[item note price]2-7"},
+		"before a row of one cell":     {top + "egg,\"c\nd\",3\nsaw,,", "data[item note price]2-6"},
+		"before a real gap":            {top + "egg,\"c\nd\",3\n\nshop,\"rent\ndue\"\nEast,70", "data[item note price]2-4 data_2[shop rent due]9-9"},
+	} {
+		if got := extents(read(t, c.text)); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
 // extents gives each table's name, its columns, and its first and last row.
 func extents(tables []*table.Table) string {
 	var all []string
