@@ -34,6 +34,20 @@ func TestWhichPDFsAreLong(t *testing.T) {
 	}
 }
 
+// The model can read any page as a PDF, so what the text lacks is not lost.
+func TestStrictAllowsGapsInALongPDFsText(t *testing.T) {
+	c := newChat(t, opus)
+	c.ReadTool, c.Strict = true, true
+	id := c.PDF("book.pdf", fixture.PDF{Pages: 90, Scanned: []int{4}})
+	file := c.Files[id]
+	file.Facts.Warnings = append(file.Facts.Warnings, media.Warning{Code: media.WarnTextIncomplete, Message: "Page 7 has letters that cannot be read."})
+	c.Files[id] = file
+	item := c.attach(id).last()
+	if wantSaid(t, item, "no readable text on page 4", "Page 7 has letters"); item.ReasonCode != wire.ReasonLongFile {
+		t.Errorf("it goes as %+v", item.Delivery)
+	}
+}
+
 func TestAPDFOfPicturesWithCaptionsIsNotLong(t *testing.T) {
 	c := newChat(t, opus)
 	c.ReadTool = true

@@ -64,7 +64,11 @@ func (d *draft) caveats(ref *Reference, pdf *pdfText) (sentences string) {
 			sentences = wording.Join(sentences, d.lose(wording.Undrawn(pdf.unseen)))
 		}
 	}
-	return wording.Join(sentences, d.loseAll(ref.origin), ref.originAdvice, d.warn(ref.Facts.Warnings, told...))
+	sentences = wording.Join(sentences, d.loseAll(ref.origin), ref.originAdvice, d.warn(ref.Facts.Warnings, told...))
+	if pdf != nil && pdf.why == wording.LongFile {
+		d.acceptGapsInText() // the model can read any page as a PDF
+	}
+	return sentences
 }
 
 // readPast tells the model how to go on after a cut, if it can.

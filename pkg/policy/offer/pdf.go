@@ -171,9 +171,19 @@ func documentForm(ref *Reference, shown media.Range) Form {
 	return f
 }
 
+// textWarnings are about a PDF's text alone, and not about its pages.
+var textWarnings = [...]string{media.WarnPagesWithoutText, media.WarnFiguresLeftOut, media.WarnTextUnreadable, media.WarnTextIncomplete}
+
 // warnOfPages gives the warnings that hold when the model sees the pages.
 func (d *draft) warnOfPages(warnings []media.Warning) string {
-	return d.warn(warnings, media.WarnPagesWithoutText, media.WarnFiguresLeftOut, media.WarnTextUnreadable, media.WarnTextIncomplete)
+	return d.warn(warnings, textWarnings[:]...)
+}
+
+// acceptGapsInText lets a strict request allow what a PDF's text lacks.
+func (d *draft) acceptGapsInText() {
+	for i, loss := range d.Losses {
+		d.Losses[i].Accepted = loss.Accepted || slices.Contains(textWarnings[:], string(loss.Code))
+	}
 }
 
 func pageTokens(ref *Reference, n int64) int64 {
