@@ -170,7 +170,8 @@ func TestASignalIsNotTheFilesFault(t *testing.T) {
 	}
 	r, err := open(t, ffmpegtest.Make(t, "a.wav", "-f lavfi -i sine=d=60"), "audio/wav")
 	must(t, err)
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
+	// FFmpeg catches the first two. SIGHUP is of no use here, since nohup makes FFmpeg ignore it.
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGKILL} {
 		// FFmpeg is still running at its first write, since the rest does not fit the pipe.
 		stop := sync.OnceValue(func() error {
 			child, _ := exec.Command("pgrep", "-P", strconv.Itoa(os.Getpid()), "ffmpeg").Output()
