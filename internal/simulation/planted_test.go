@@ -35,14 +35,8 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		},
 		{
 			"an upload that the bucket dropped is taken for joined", "attachments/sending.go",
-			`return "", nil, err
-		}
-	}
-	// One`, `return "", nil, err
-		}
-		return "", nil, nil
-	}
-	// One`, "3",
+			"if _, err := s.Objects.Stat(ctx, key); !errors.Is(err, store.ErrNoObject) {\n\t\t\treturn \"\", nil, err\n\t\t}",
+			`return "", nil, nil`, "3",
 		},
 		{
 			"a repeated create does not renew its URL", "ledger/files.go",
