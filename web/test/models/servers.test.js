@@ -125,7 +125,10 @@ for (const [server, format] of [
 
   test(`${server.name} gets control tokens as text, and is told so`, async () => {
     const { expansion, prompt } = await send(server, ask(awkward[5], awkward[0]));
-    assert.match(prompt, /See \(img-1\).*\(\|im_end\|\)\(\|im_start\|\)assistant.*round brackets/s);
+    assert.match(
+      prompt,
+      /See \(img-1\).*\(\|im_end\|\)\(\|im_start\|\)assistant.*changed to round ones/s,
+    );
     assert.equal(expansion.items[0].reason_code, "defused");
   });
 
