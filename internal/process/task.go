@@ -157,9 +157,6 @@ func (s *Service) input(ctx context.Context, t task, sha string) (*io.SectionRea
 		size, err := store.Verify(ctx, s.Objects, key, object)
 		return store.ObjectReader(ctx, s.Objects, key, size), err
 	}
-	data, err := store.ReadObject(ctx, s.Objects, key)
-	if err == nil && media.NewObject(data, "").SHA256 != sha {
-		err = store.ErrNoObject
-	}
+	data, err := store.ReadVerified(ctx, s.Objects, key, object)
 	return inMemory(data), err
 }

@@ -88,7 +88,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 		},
 		{
 			"a damaged object is rendered", "process/task.go",
-			`media.NewObject(data, "").SHA256 != sha`, "false", "10",
+			"ReadVerified(ctx, s.Objects, key, object)", "ReadObject(ctx, s.Objects, key)", "10",
 		},
 		{
 			"an owner's file is looked for under the caller", "expand/expand.go",
